@@ -1,0 +1,53 @@
+# make               build into $(BUILD); installs nothing
+# make setup         install the Debian packages that are missing; combines with any other goal
+# make run           compare all variants on all workloads (ARGS=... narrows it)
+# make test          run the tests
+# make lint          formatting and static analysis
+# make bench         build the benchmarks
+# make dist          pack an archive that runs on a machine without LLVM
+# make install       copy to $(DESTDIR)$(PREFIX); `make uninstall` undoes it
+#
+# BUILD=DIR              the build folder
+# OFFLOAD_ARCH=LIST      add GPU code: sm_90, gfx90a, a comma list, or native
+# CC=CLANG               another Clang, version 19 or later
+# CUDA_PATH=DIR          a CUDA 12 installation, for NVIDIA targets
+
+VERSION := 0.1.0
+BUILD ?= build
+PREFIX ?= /usr/local
+CFLAGS ?= -O2 -g
+CUDA_CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/mapwise/cuda-12
+
+ifneq ($(filter setup,$(MAKECMDGOALS)),)
+# The build asks the toolchain about itself, so the other goals need a make that starts afterwards.
+OTHER_GOALS := $(filter-out setup,$(MAKECMDGOALS))
+.PHONY: $(MAKECMDGOALS)
+setup:
+	@src/packaging/setup.sh '$(CUDA_CACHE)' '$(OFFLOAD_ARCH)' '$(CUDA_PATH)' $(OTHER_GOALS)
+	$(if $(OTHER_GOALS),@$(MAKE) --no-print-directory $(OTHER_GOALS))
+$(OTHER_GOALS): setup
+	@:
+else ifeq ($(MAKECMDGOALS),clean)
+.PHONY: clean
+clean:
+	rm -rf '$(BUILD)'
+else
+
+.DELETE_ON_ERROR:
+.PHONY: all run
+all:
+
+ifeq ($(filter -j%,$(MAKEFLAGS)),)
+MAKEFLAGS += -j$(shell nproc)
+endif
+
+include src/toolchain.mk
+include src/build.mk
+include src/packaging/packaging.mk
+include tests/tests.mk
+include bench/bench.mk
+
+run: all
+	@$(BUILD)/bin/mapwise compare $(ARGS)
+
+endif

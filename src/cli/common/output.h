@@ -1,0 +1,21 @@
+/* Where a command's report goes, and in which format. */
+#pragma once
+
+#include "report/report.h"
+
+struct destination {
+  char *format, *path; /* As given in --format and -o, or NULL. */
+  struct report_style style;
+};
+
+/* Settles the format, from the file's extension if none is named, and checks that the file can be
+ * written, so that no long run ends in a failure that was plain at its start. */
+bool destination_prepare(struct destination *destination, bool allow_sarif, GError **error);
+bool destination_write(const struct destination *destination, const json_t *document, GError **error);
+
+bool check_writable(const char *path, GError **error);
+
+/* Writes to standard output if `path` is NULL. A failed write leaves an existing file as it was. */
+bool write_output(const char *path, const GString *text, GError **error);
+
+bool wants_colour(int descriptor);

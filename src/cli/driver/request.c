@@ -1,0 +1,121 @@
+#include "cli/driver/request.h"
+
+#include "cli/common/numbers.h"
+#include "driver/comparison.h"
+
+/* Far beyond any memory, and low enough that no sum of bytes overflows. */
+static const size_t most_elements = (size_t)1 << 50;
+enum { MOST_STEPS = 1000000000, MOST_RUNS = 1000000 };
+
+bool request_parse(struct request *request, const char *summary, const GOptionEntry *extra, int argc,
+                   char **argv, GError **error) {
+  const GOptionEntry options[] = {
+      TEXT_OPTION("workload", 0, &request->workloads, "Workloads, from 'mapwise list' (run: vecadd; else all)", "A,B"),
+      TEXT_OPTION("variant", 0, &request->variants, "Variants, from 'mapwise list' (run: minimal; else all)", "A,B"),
+      TEXT_OPTION("size", 0, &request->size, "Elements in each array: 1000, 1e6, 4k, 64Mi (1Mi)", "N"),
+      TEXT_OPTION("used", 0, &request->used, "Elements that the loop works on (50%)", "N|P%"),
+      TEXT_OPTION("offset", 0, &request->offset, "The first of them (0)", "N|P%"),
+      TEXT_OPTION("steps", 0, &request->steps, "Kernel launches in one run (10)", "K"),
+      TEXT_OPTION("repeat", 0, &request->repeat, "Timed runs (5)", "R"),
+      TEXT_OPTION("warmup", 0, &request->warmup, "Untimed runs before them (1)", "W"),
+      TEXT_OPTION("host-memory", 0, &request->host_memory, "Where the arrays live (pageable)", "pageable|pinned"),
+      TEXT_OPTION("device", 0, &request->device, "OpenMP device number (a GPU if there is one)", "D"),
+      TEXT_OPTION("format", 0, &request->destination.format, "table, csv, json, markdown or html (by the file's extension, else table)", "F"),
+      TEXT_OPTION("output", 'o', &request->destination.path, "Write to FILE (standard output)", "FILE"),
+      {0}};
+  const struct usage usage = {NULL, summary, NO_OPERANDS, {options, extra}};
+  return parse_options(&usage, &argc, &argv, error);
+}
+
+static const char *or_else(const char *given, const char *standard) {
+  return given ? given : standard;
+}
+
+/* Workloads and variants both start with their name. */
+static bool choose_parts(const char *what, const char *list, const void *const *parts, size_t count,
+                         GPtrArray *chosen, GError **error) {
+  g_autofree const char **names = g_new0(const char *, count + 1);
+  for (size_t i = 0; i < count; i++)
+    names[i] = *(const char *const *)parts[i];
+  bool all = !list || strcmp(list, "all") == 0;
+  g_auto(GStrv) wanted = all ? g_strdupv((char **)names) : g_strsplit(list, ",", -1);
+  for (char **name = wanted; *name; name++) {
+    size_t index = 0;
+    if (!choose_name(what, g_strstrip(*name), names, &index, error))
+      return false;
+    if (!g_ptr_array_find(chosen, parts[index], NULL))
+      g_ptr_array_add(chosen, (void *)parts[index]);
+  }
+  return chosen->len > 0 || set_error(error, "--%s is empty; see 'mapwise list'", what);
+}
+
+static bool add_problem(const struct request *request, GArray *problems, GError **error) {
+  struct problem problem = {0};
+  if (!parse_count("--size", or_else(request->size, "1Mi"), 0, most_elements, &problem.size, error) ||
+      !parse_share("--used", or_else(request->used, "50%"), problem.size, &problem.used, error) ||
+      !parse_share("--offset", or_else(request->offset, "0"), problem.size, &problem.offset, error) ||
+      !parse_count("--steps", or_else(request->steps, "10"), 0, MOST_STEPS, &problem.steps, error))
+    return false;
+  if (problem.offset + problem.used > problem.size)
+    return set_error(error, "--offset %zu and --used %zu reach past --size %zu", problem.offset,
+                     problem.used, problem.size);
+  g_array_append_val(problems, problem);
+  return true;
+}
+
+static bool add_problems(struct request *request, GArray *problems, GError **error) {
+  if (!request->axis)
+    return add_problem(request, problems, error);
+  for (char **value = request->values; *value; value++) {
+    *request->swept = g_strstrip(*value);
+    if (!add_problem(request, problems, error))
+      return false;
+  }
+  return true;
+}
+
+static bool prepare(struct request *request, struct comparison *comparison, GError **error) {
+  static const char *const memories[] = {"pageable", "pinned", NULL};
+  struct schedule *schedule = &comparison->schedule;
+  size_t memory = 0;
+  bool fine =
+      choose_parts("workload", request->workloads, (const void *const *)workloads, workload_count, comparison->workloads, error) &&
+      choose_parts("variant", request->variants, (const void *const *)variants, variant_count, comparison->variants, error) &&
+      add_problems(request, comparison->problems, error) &&
+      parse_count("--repeat", or_else(request->repeat, "5"), 1, MOST_RUNS, &schedule->repeat, error) &&
+      parse_count("--warmup", or_else(request->warmup, "1"), 0, MOST_RUNS, &schedule->warmup, error) &&
+      choose_name("host memory", or_else(request->host_memory, "pageable"), memories, &memory, error) &&
+      destination_prepare(&request->destination, false, error) &&
+      open_device(request->device, &comparison->device, error);
+  comparison->pinned = memory == 1;
+  return fine;
+}
+
+static int judge(const json_t *rows, GError **error) {
+  size_t ran = 0, wrong = 0, i;
+  const json_t *row;
+  json_array_foreach(rows, i, row) {
+    ran += !text_is(row, "status", "unsupported");
+    wrong += text_is(row, "status", "wrong");
+  }
+  if (ran == 0)
+    return set_error(error, "nothing could run: %s", get_text(json_array_get(rows, 0), "reason"));
+  if (wrong)
+    complain("%zu of %zu results are wrong", wrong, ran);
+  return wrong ? EXIT_FOUND : EXIT_FINE;
+}
+
+int request_run(struct request *request, GError **error) {
+  g_autoptr(GPtrArray) chosen_workloads = g_ptr_array_new();
+  g_autoptr(GPtrArray) chosen_variants = g_ptr_array_new();
+  g_autoptr(GArray) problems = g_array_new(false, false, sizeof(struct problem));
+  struct comparison comparison = {chosen_workloads, chosen_variants, problems};
+  if (!prepare(request, &comparison, error))
+    return EXIT_TROUBLE;
+  json_auto_t *results = comparison_run(&comparison, error);
+  if (!results)
+    return EXIT_TROUBLE;
+  set_text(results, "sweep", request->axis);
+  int status = judge(json_object_get(results, "results"), error);
+  return !*error && destination_write(&request->destination, results, error) ? status : EXIT_TROUBLE;
+}

@@ -1,0 +1,60 @@
+#include "cli/common/cli.h"
+#include "cli/common/output.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+/* The commands that need the offload runtime live in a program of their own. */
+static int pass_to_driver(int argc, char **argv, GError **error) {
+  g_autofree char *driver = private_file("mapwise-driver");
+  g_autofree char **arguments = g_new0(char *, (size_t)argc + 2);
+  arguments[0] = driver;
+  memcpy((void *)(arguments + 1), (void *)argv, (size_t)argc * sizeof *argv);
+  execv(driver, arguments);
+  return set_error(error, "cannot run %s: %s", driver, g_strerror(errno));
+}
+
+static const struct {
+  const char *name, *summary;
+  command_function *run;
+} commands[] = {
+    {"run", "run one workload under one variant; the word may be left out", pass_to_driver},
+    {"compare", "run variants side by side", pass_to_driver},
+    {"sweep", "compare along one axis, and show where the winner changes", pass_to_driver},
+    {"list", "show the workloads, variants and devices", pass_to_driver},
+    {"doctor", "check that offload and measuring work here", pass_to_driver},
+};
+
+static GString *help_text(void) {
+  GString *text = g_string_new("Usage: mapwise COMMAND [OPTION...]\n\n"
+                               "Measures what OpenMP map clauses copy, and shows what they should be.\n\n");
+  for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+    g_string_append_printf(text, "  %-9s %s\n", commands[i].name, commands[i].summary);
+  return g_string_append(text, "\n'mapwise COMMAND --help' lists a command's options; "
+                               "'mapwise --version' shows the version.\nStart with 'mapwise compare'.\n");
+}
+
+static int dispatch(int argc, char **argv, GError **error) {
+  const char *first = argc > 1 ? argv[1] : "--help";
+  bool help = g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, first);
+  if (help || strcmp(first, "--version") == 0) {
+    g_autoptr(GString) text = help ? help_text() : g_string_new("mapwise " MAPWISE_VERSION "\n");
+    write_output(NULL, text, error);
+    return EXIT_FINE;
+  }
+  if (*first == '-') {
+    argv[0] = "run";
+    return pass_to_driver(argc, argv, error);
+  }
+  const char *names[G_N_ELEMENTS(commands) + 1] = {0};
+  for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+    names[i] = commands[i].name;
+  size_t chosen = 0;
+  if (!choose_name("command", first, names, &chosen, error))
+    return EXIT_TROUBLE;
+  return commands[chosen].run(argc - 1, argv + 1, error);
+}
+
+int main(int argc, char **argv) {
+  return run_command(dispatch, argc, argv);
+}

@@ -1,0 +1,37 @@
+#include "meter/recorder.h"
+#include "transfer/device.h"
+
+#include <omp.h>
+
+static mapwise_status read_totals(mapwise_counts *totals) {
+  mapwise_status status = device_check(0);
+  if (status)
+    return status;
+  /* A runtime that starts its devices lazily has reported none until it is asked about one. */
+  omp_target_is_present(totals, 0);
+  status = active_recorder()->status();
+  if (!status)
+    active_recorder()->read_counts(totals);
+  return status;
+}
+
+mapwise_status mapwise_meter_start(mapwise_meter *meter) {
+  return meter ? read_totals(&meter->at_start) : MAPWISE_INVALID_ARGUMENT;
+}
+
+mapwise_status mapwise_meter_read(const mapwise_meter *meter, mapwise_counts *since_start) {
+  if (!meter || !since_start)
+    return MAPWISE_INVALID_ARGUMENT;
+  mapwise_counts now = {0};
+  mapwise_status status = read_totals(&now);
+  if (status)
+    return status;
+  const mapwise_counts *start = &meter->at_start;
+  *since_start = (mapwise_counts){now.h2d_bytes - start->h2d_bytes,
+                                  now.d2h_bytes - start->d2h_bytes,
+                                  now.h2d_transfers - start->h2d_transfers,
+                                  now.d2h_transfers - start->d2h_transfers,
+                                  now.allocations - start->allocations,
+                                  now.kernels - start->kernels};
+  return MAPWISE_OK;
+}

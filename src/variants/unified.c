@@ -1,0 +1,21 @@
+/* Managed memory: the driver moves pages to whichever side touches them. */
+#include "transfer/device.h"
+#include "variants/buffers.h"
+#include "variants/variant.h"
+
+static mapwise_status run(struct job *job) {
+  static const struct memory_operations managed_memory = {
+      llvm_omp_target_alloc_shared, llvm_omp_target_free_shared, MAPWISE_NO_DEVICE_MEMORY,
+      copy_on_host};
+  return run_in_buffers(job, &managed_memory);
+}
+
+const struct variant unified = {
+    .name = "unified",
+    .summary = "managed memory, which the driver migrates page by page",
+    .directive = "llvm_omp_target_alloc_shared, omp_target_associate_ptr",
+    /* Managed memory could outgrow the device, which can hang it; this has such sizes refused. */
+    .footprint = USED_RANGES,
+    .implicit_traffic = true,
+    .run = run,
+};

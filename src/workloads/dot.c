@@ -1,0 +1,35 @@
+/* A reduction: much goes up and one number comes back. Integers make it exact in any order. */
+#include "workloads/quad.h"
+
+static uint64_t on_device(const struct operands *on) {
+  const word *x = on->array[A], *y = on->array[B];
+  size_t n = on->count;
+  uint64_t total = 0;
+#pragma omp target teams distribute parallel for map(to: x[0:n], y[0:n]) reduction(+: total) \
+    num_teams(grid_reduction_teams(on->grid, n)) thread_limit(on->grid.threads)
+  for (size_t i = 0; i < n; i += 4) {
+    quad xs = load(x, i, n), ys = load(y, i, n);
+    for (int k = 0; k < 4; k++)
+      total += (uint64_t)xs[k] * ys[k];
+  }
+  return total;
+}
+
+static uint64_t on_host(const struct operands *on) {
+  const word *x = on->array[A], *y = on->array[B];
+  size_t n = on->count;
+  uint64_t total = 0;
+#pragma omp parallel for reduction(+: total) if (n > WORTH_THREADS)
+  for (size_t i = 0; i < n; i++)
+    total += (uint64_t)x[i] * y[i];
+  return total;
+}
+
+const struct workload dot = {
+    .name = "dot",
+    .summary = "the sum of x[i] * y[i], a reduction",
+    .array_names = {[A] = "x", [B] = "y"},
+    .chunkable = true,
+    .on_device = on_device,
+    .on_host = on_host,
+};
