@@ -9,11 +9,6 @@
 #include <omp.h>
 #include <stdio.h>
 #include <string.h>
-#ifdef TUNE
-size_t knob(const char *name, size_t fallback);
-#else
-#define knob(name, fallback) (fallback)
-#endif
 
 int device_default(void) {
   int preferred = omp_get_default_device(), count = omp_get_num_devices();
@@ -66,11 +61,11 @@ mapwise_status device_open(int number, struct device *device) {
     return MAPWISE_OK;
   }
   /* A GPU thread does one quad, except in a reduction. */
-  int threads = (int)knob("threads", 256);
+  int threads = 256;
   const char *architecture = recorder_architecture(number);
   bool nvidia = strncmp(architecture, "sm_", strlen("sm_")) == 0;
   *device = (struct device){number, nvidia ? "nvptx" : "amdgpu", .is_gpu = true,
-                            .grid = {INT_MAX / 1024, (int)knob("rteams", 1024), threads, (size_t)threads * knob("per", 4)}};
+                            .grid = {INT_MAX / 1024, 4096, threads, (size_t)threads * 4}};
   (void)snprintf(device->name, sizeof device->name, "%s", architecture);
   if (nvidia)
     name_nvidia_card(device);

@@ -66,11 +66,9 @@ static void copy_piece(const struct run *run, struct task task, mapwise_directio
     size_t piece = round_up(divide_up(part.bytes, pieces), PIECE_ALIGNMENT);
     size_t start = min_size(task.piece * piece, part.bytes);
     size_t bytes = min_size(piece, part.bytes - start);
-    if (direction == MAPWISE_TO)
-      staging_gather(part.pinned + start, lane->rows, part.offset + start, bytes);
-    else
-      staging_scatter(part.pinned + start, lane->rows, part.offset + start, bytes,
-                      flow->plan.bypass_cache);
+    enum staging_way way = direction == MAPWISE_TO ? GATHER : SCATTER;
+    staging_copy(way, part.pinned + start, lane->rows, part.offset + start, bytes,
+                 flow->plan.bypass_cache[way]);
   }
 }
 

@@ -15,7 +15,7 @@ struct plan {
   size_t chunk, slots, piece_bytes;
   size_t threads, link_threads, kernel_threads;
   size_t pinned_bytes, device_bytes;
-  bool bypass_cache;
+  bool bypass_cache[2]; /* By enum staging_way. */
 };
 
 /* What a stream's plan depends on. Sizes are of one element, over all arrays. */
@@ -33,3 +33,6 @@ struct plan plan_copy(size_t bytes, enum host_memory memory, int threads, size_t
 
 /* For IN_TURN, `pinned_bytes` is the budget of each copy. */
 mapwise_status plan_stream(const struct demand *demand, struct plan *plan);
+
+/* After the device had no room for `plan`: lowers the demand's budget, if that can help. */
+bool plan_for_less_memory(struct demand *demand, const struct plan *plan);

@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-enum { LINE = 64 };
+enum { LINE = 64, PAGE = 4096 };
 typedef char cache_line __attribute__((vector_size(LINE)));
 
 #ifdef __x86_64__
@@ -16,6 +16,8 @@ copy_past_cache(char *to, const char *from, size_t bytes) {
   size_t done = min_size(-(uintptr_t)to % LINE, bytes);
   memcpy(to, from, done);
   for (; bytes - done >= LINE; done += LINE) {
+    /* The processor's own prefetcher stops at the end of a page. */
+    __builtin_prefetch((const char *)((uintptr_t)from + done + PAGE), 0, 2);
     cache_line line;
     memcpy(&line, from + done, LINE);
     __builtin_nontemporal_store(line, (cache_line *)(to + done));
@@ -32,29 +34,17 @@ static char *locate(struct rows rows, size_t offset, size_t *bytes) {
   return rows.first + offset / rows.width * rows.stride + column;
 }
 
-#ifdef TUNE
-int gather_mode;
-#endif
-void staging_gather(char *packed, struct rows rows, size_t offset, size_t bytes) {
-  for (size_t done = 0, run; done < bytes; done += run) {
-    run = bytes - done;
-    const char *host = locate(rows, offset + done, &run);
-#ifdef TUNE
-    if (gather_mode == 1) { copy_past_cache(packed + done, host, run); atomic_thread_fence(memory_order_seq_cst); continue; }
-#endif
-    memcpy(packed + done, host, run);
-  }
-}
-
-void staging_scatter(const char *packed, struct rows rows, size_t offset, size_t bytes,
-                     bool bypass_cache) {
+void staging_copy(enum staging_way way, char *packed, struct rows rows, size_t offset, size_t bytes,
+                  bool bypass_cache) {
   for (size_t done = 0, run; done < bytes; done += run) {
     run = bytes - done;
     char *host = locate(rows, offset + done, &run);
+    char *to = way == GATHER ? packed + done : host;
+    const char *from = way == GATHER ? host : packed + done;
     if (bypass_cache)
-      copy_past_cache(host, packed + done, run);
+      copy_past_cache(to, from, run);
     else
-      memcpy(host, packed + done, run);
+      memcpy(to, from, run);
   }
   /* Non-temporal stores are ordered by nothing weaker. */
   if (bypass_cache)

@@ -10,9 +10,9 @@ struct rows {
   size_t width, stride;
 };
 
-/* Both work on `bytes` bytes that lie `offset` bytes into the rows, counted as if packed. */
-void staging_gather(char *packed, struct rows rows, size_t offset, size_t bytes);
+enum staging_way { GATHER, SCATTER };
 
-/* `bypass_cache` suits arrays too large for the cache: it saves reading their old contents. */
-void staging_scatter(const char *packed, struct rows rows, size_t offset, size_t bytes,
-                     bool bypass_cache);
+/* Copies the `bytes` bytes that lie `offset` bytes into the rows, counted as if packed.
+ * `bypass_cache` saves reading the destination's old contents, and leaves the new ones in memory. */
+void staging_copy(enum staging_way way, char *packed, struct rows rows, size_t offset, size_t bytes,
+                  bool bypass_cache);

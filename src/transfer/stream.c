@@ -152,10 +152,13 @@ mapwise_status mapwise_stream(const mapwise_array *arrays, size_t array_count, s
                       .context = context,
                       .caller = __builtin_return_address(0)};
   struct demand demand = demand_of(&flow, options);
-  status = plan_stream(&demand, &flow.plan);
-  if (status)
-    return status;
-  for (size_t i = 0; i < array_count && flow.plan.method == IN_PLACE; i++)
-    lanes[i].staged = true;
-  return run_with_buffers(&flow);
+  do {
+    status = plan_stream(&demand, &flow.plan);
+    if (status)
+      return status;
+    for (size_t i = 0; i < array_count && flow.plan.method == IN_PLACE; i++)
+      lanes[i].staged = true;
+    status = run_with_buffers(&flow);
+  } while (status == MAPWISE_NO_DEVICE_MEMORY && plan_for_less_memory(&demand, &flow.plan));
+  return status;
 }

@@ -53,9 +53,6 @@ mapwise_status copy_on_host(const struct job *job, const struct array *array, wo
   const struct block *block = &job->block;
   struct rows rows = {(char *)(array->data + array->corner), block->width * sizeof(word),
                       block->pitch * sizeof(word)};
-  if (to_buffer)
-    staging_gather((char *)buffer, rows, 0, block->count * rows.width);
-  else
-    staging_scatter((char *)buffer, rows, 0, block->count * rows.width, false);
+  staging_copy(to_buffer ? GATHER : SCATTER, (char *)buffer, rows, 0, block->count * rows.width, false);
   return MAPWISE_OK;
 }

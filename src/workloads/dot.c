@@ -5,12 +5,19 @@ static uint64_t on_device(const struct operands *on) {
   const word *x = on->array[A], *y = on->array[B];
   size_t n = on->count;
   uint64_t total = 0;
-#pragma omp target teams distribute parallel for map(to: x[0:n], y[0:n]) reduction(+: total) \
+  /* One atomic addition a team is faster than LLVM's reduction across teams. */
+#pragma omp target teams map(to: x[0:n], y[0:n]) map(tofrom: total) \
     num_teams(grid_reduction_teams(on->grid, n)) thread_limit(on->grid.threads)
-  for (size_t i = 0; i < n; i += 4) {
-    quad xs = load(x, i, n), ys = load(y, i, n);
-    for (int k = 0; k < 4; k++)
-      total += (uint64_t)xs[k] * ys[k];
+  {
+    uint64_t of_team = 0;
+#pragma omp distribute parallel for reduction(+: of_team)
+    for (size_t i = 0; i < n; i += 4) {
+      quad xs = load(x, i, n), ys = load(y, i, n);
+      for (int k = 0; k < 4; k++)
+        of_team += (uint64_t)xs[k] * ys[k];
+    }
+#pragma omp atomic
+    total += of_team;
   }
   return total;
 }

@@ -20,25 +20,37 @@ static uint32_t change(float before, float after) {
   return (uint32_t)(int32_t)(__builtin_fabsf(after - before) * 65536.0f);
 }
 
+/* Cells `i` to `i + 3`. Returns how much they changed. */
+static uint32_t sweep_quad(const float *u, float *next, size_t i, size_t n) {
+  float_quad old = load_floats(u, i, n), new = old;
+  float cells[] = {i > 0 ? u[i - 1] : 0, old[0], old[1], old[2], old[3], i + 4 < n ? u[i + 4] : 0};
+  bool inner = i > 0 && i + 4 < n;
+  uint32_t changed = 0;
+  for (size_t k = 0; k < 4; k++) {
+    if (inner || (i + k > 0 && i + k + 1 < n))
+      new[k] = relax(cells[k], cells[k + 1], cells[k + 2]);
+    changed += change(old[k], new[k]);
+  }
+  store_floats(next, i, n, new);
+  return changed;
+}
+
 static uint64_t on_device(const struct operands *on) {
   const float *u = on->array[A];
   float *next = on->array[OUT];
   size_t n = on->count;
   uint64_t residual = 0;
-#pragma omp target data map(to: residual)
+#pragma omp target data map(alloc: residual)
   {
-#pragma omp target teams distribute parallel for map(to: u[0:n]) map(from: next[0:n]) \
-    reduction(+: residual) num_teams(grid_reduction_teams(on->grid, n)) \
-    thread_limit(on->grid.threads)
-    for (size_t i = 0; i < n; i += 4) {
-      float_quad old = load_floats(u, i, n), new = old;
-      float cells[] = {i > 0 ? u[i - 1] : 0, old[0], old[1], old[2], old[3], i + 4 < n ? u[i + 4] : 0};
-      for (size_t k = 0; k < 4; k++) {
-        if (i + k > 0 && i + k + 1 < n)
-          new[k] = relax(cells[k], cells[k + 1], cells[k + 2]);
-        residual += change(old[k], new[k]);
-      }
-      store_floats(next, i, n, new);
+#pragma omp target teams map(to: u[0:n]) map(from: next[0:n]) map(always, to: residual) \
+    num_teams(grid_reduction_teams(on->grid, n)) thread_limit(on->grid.threads)
+    {
+      uint64_t of_team = 0;
+#pragma omp distribute parallel for reduction(+: of_team)
+      for (size_t i = 0; i < n; i += 4)
+        of_team += sweep_quad(u, next, i, n);
+#pragma omp atomic
+      residual += of_team;
     }
 #pragma omp target update from(residual)
   }

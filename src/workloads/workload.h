@@ -62,7 +62,7 @@ static inline int grid_teams(struct grid grid, size_t elements) {
   return teams < (size_t)grid.most_teams ? (int)teams : grid.most_teams;
 }
 
-/* Every team of a reduction costs a pass over global memory, so it takes fewer. */
+/* Every team of a reduction ends by combining its threads' sums, so it takes fewer. */
 static inline int grid_reduction_teams(struct grid grid, size_t elements) {
   grid.most_teams = grid.most_reduction_teams;
   return grid_teams(grid, elements);
