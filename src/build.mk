@@ -3,7 +3,8 @@
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
   -Wformat=2 -Wundef -Wvla -Wno-c23-extensions -Wno-enum-float-conversion -Wno-unused-parameter -Wno-missing-field-initializers $(WERROR)
 SOURCE_FLAGS := -std=gnu17 -D_GNU_SOURCE -Iinclude -Isrc $(PACKAGE_CFLAGS) \
-  -DMAPWISE_VERSION='"$(VERSION)"' -DMAPWISE_CLANG='"$(LLVM_BINDIR)/clang"'
+  -DMAPWISE_VERSION='"$(VERSION)"' -DMAPWISE_CLANG='"$(LLVM_BINDIR)/clang"' \
+  -DMAPWISE_OPENMP_LIBDIR='"$(OPENMP_LIBDIR)"'
 COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) -fPIC -MMD -MP $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 
@@ -15,18 +16,28 @@ SHIM := -Wl,--push-state,--no-as-needed $(PRIVATE)/libomp.so -Wl,--pop-state
 LINK_OFFLOAD = $(LINK) $(OFFLOAD_FLAGS) $(filter %.o,$^) $(SHIM) $(GPU_LIBS) -lm
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)))
-quiet = $(if $(V),,@printf '  %-5s %s\n' $(1) '$@';)mkdir -p $(@D) &&
+quiet = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,printf '  %-5s %s\n' $(1) '$@';))mkdir -p $(@D) &&
 
-RECORDER_OBJECTS := $(call objects,src/meter/recorder.c src/meter/image_file.c src/base/span.c)
-LIBRARY_OBJECTS := $(RECORDER_OBJECTS) $(call objects,src/meter/meter.c src/transfer/*.c)
+RECORDER_SOURCES := src/meter/recorder.c src/meter/image_file.c src/base/span.c
+LIBRARY_OBJECTS := $(call objects,$(RECORDER_SOURCES) src/meter/meter.c src/transfer/*.c)
 ENGINE_OBJECTS := $(call objects,src/workloads/*.c src/variants/*.c src/driver/trial.c \
   src/driver/device.c)
-REPORT_OBJECTS := $(call objects,src/report/*.c src/cli/common/*.c)
+CONTENT_SOURCES := src/analysis/fingerprint.c src/analysis/history.c
+REPORT_OBJECTS := $(call objects,src/report/*.c src/cli/common/*.c \
+  $(filter-out $(CONTENT_SOURCES),$(wildcard src/analysis/*.c)))
 DRIVER_OBJECTS := $(sort $(ENGINE_OBJECTS) $(call objects,src/driver/*.c src/cli/driver/*.c))
-COMMAND_OBJECTS := $(call objects,src/cli/*.c)
+COMMAND_OBJECTS := $(call objects,src/cli/*.c src/profile/*.c src/audit/build_flags.c \
+  src/meter/image_file.c src/transfer/status.c)
+
+# What goes into other people's processes is compiled apart: it exports only what it must.
+preloaded = $(patsubst %.c,$(BUILD)/obj/preloaded/%.o,$(filter-out $(2),$(wildcard $(1))))
+TRACER_OBJECTS := $(call preloaded,$(RECORDER_SOURCES) $(CONTENT_SOURCES) src/trace/*.c,src/trace/standalone.c)
+AUDIT_OBJECTS := $(call preloaded,src/audit/*.c,src/audit/build_flags.c)
+PRELOADED_FLAGS := -fvisibility=hidden -ftls-model=initial-exec -flto
 
 HEADERS := $(patsubst %,$(BUILD)/%,$(wildcard include/mapwise/*.h))
 PRODUCTS := $(BUILD)/bin/mapwise $(PRIVATE)/mapwise-driver $(PRIVATE)/libomp.so \
+  $(PRIVATE)/libmapwise-trace.so $(PRIVATE)/libmapwise-audit.so $(PRIVATE)/audit-hooks.o \
   $(BUILD)/lib/libmapwise.a $(BUILD)/lib/libmapwise.so $(BUILD)/lib/libmapwise.so.0 \
   $(BUILD)/lib/pkgconfig/mapwise.pc $(HEADERS)
 all: $(PRODUCTS)
@@ -43,10 +54,13 @@ $(ENGINE_OBJECTS): OPENMP := $(OFFLOAD_FLAGS)
 $(BUILD)/obj/%.o: %.c $(BUILD)/settings
 	$(call quiet,CC) $(COMPILE) $(OPENMP) -c $< -o $@
 
+$(BUILD)/obj/preloaded/%.o: %.c $(BUILD)/settings
+	$(call quiet,CC) $(COMPILE) $(PRELOADED_FLAGS) -c $< -o $@
+
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 
 $(BUILD)/bin/mapwise: $(COMMAND_OBJECTS) $(REPORT_OBJECTS)
-	$(call quiet,LINK) $(LINK) $^ $(REPORT_LIBS) $(call rpath,../lib/mapwise) -o $@
+	$(call quiet,LINK) $(LINK) $^ $(REPORT_LIBS) -ldw $(call rpath,../lib/mapwise) -o $@
 
 # A program of its own, because the offload runtime claims every GPU as soon as it is loaded.
 $(PRIVATE)/mapwise-driver: $(DRIVER_OBJECTS) $(REPORT_OBJECTS) $(LIBRARY_OBJECTS) $(PRIVATE)/libomp.so
@@ -57,6 +71,23 @@ $(PRIVATE)/mapwise-driver: $(DRIVER_OBJECTS) $(REPORT_OBJECTS) $(LIBRARY_OBJECTS
 $(PRIVATE)/libomp.so: $(BUILD)/settings
 	$(call quiet,LINK) $(LINK) -shared -x c /dev/null -Wl,-soname,libomp.so,--no-as-needed \
 	  -L$(OPENMP_LIBDIR) -lomp -Wl,-rpath,'$$ORIGIN/runtime:$(OPENMP_LIBDIR)' -o $@
+
+$(PRIVATE)/libmapwise-trace.so: $(call preloaded,src/trace/standalone.c)
+$(PRIVATE)/libmapwise-audit.so: $(AUDIT_OBJECTS)
+$(PRIVATE)/libmapwise-trace.so $(PRIVATE)/libmapwise-audit.so: $(TRACER_OBJECTS)
+	$(call quiet,LINK) $(LINK) $(PRELOADED_FLAGS) -fuse-ld=lld -shared $^ -lxxhash -lm \
+	  -Wl,-soname,$(@F),-z,now,-z,nodelete,--no-undefined,-rpath,'$$ORIGIN:$$ORIGIN/runtime' -o $@
+
+# The host's hooks, with the device's inside them as bitcode, where Clang's offload link finds it.
+HOOK_FLAGS := -std=gnu17 -Isrc -O2 -fPIC -fvisibility=hidden
+$(PRIVATE)/audit-hooks.o: $(wildcard src/audit/hooks/*.c) src/audit/layout.h $(BUILD)/settings
+	$(call quiet,CC) mkdir -p $(BUILD)/obj && \
+	  $(CC) $(HOOK_FLAGS) -flto -Xclang -fsanitize=kernel-address -Xclang -disable-llvm-passes \
+	    -c src/audit/hooks/device.c -o $(BUILD)/obj/hooks.bc && \
+	  $(LLVM_BINDIR)/clang-offload-packager -o $(BUILD)/obj/hooks.image \
+	    --image=file=$(BUILD)/obj/hooks.bc,triple=$(HOST_TRIPLE),arch=,kind=openmp && \
+	  $(CC) $(HOOK_FLAGS) -Xclang -fembed-offload-object=$(BUILD)/obj/hooks.image \
+	    -c src/audit/hooks/host.c -o $@
 
 $(BUILD)/lib/libmapwise.so.0: $(LIBRARY_OBJECTS) src/transfer/libmapwise.map $(PRIVATE)/libomp.so
 	$(call quiet,LINK) $(LINK) -shared $(filter %.o,$^) $(SHIM) $(OPENMP_LIBS) $(call rpath,mapwise) \

@@ -1,4 +1,4 @@
-#include "cli/common/cli.h"
+#include "cli/commands.h"
 #include "cli/common/output.h"
 
 #include <errno.h>
@@ -23,6 +23,12 @@ static const struct {
     {"sweep", "compare along one axis, and show where the winner changes", pass_to_driver},
     {"list", "show the workloads, variants and devices", pass_to_driver},
     {"doctor", "check that offload and measuring work here", pass_to_driver},
+    {"trace", "show what any program moves, for each map clause", trace_command},
+    {"cc", "compile C for an audit", compiler_command},
+    {"c++", "compile C++ for an audit", compiler_command},
+    {"audit", "show what each mapped element was used for, and the clause to write", audit_command},
+    {"report", "show or merge saved profiles and results", report_command},
+    {"diff", "show what changed between two profiles", diff_command},
 };
 
 static GString *help_text(void) {

@@ -4,12 +4,15 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char prefix[] = "/tmp/tmpfile_";
+bool is_image_path(const char *path) {
+  static const char prefix[] = "/tmp/tmpfile_";
+  return strncmp(path, prefix, strlen(prefix)) == 0;
+}
 
 static int visit(struct dl_phdr_info *object, size_t size, void *file) {
-  if (strncmp(object->dlpi_name, prefix, strlen(prefix)) != 0 || access(object->dlpi_name, F_OK))
+  if (!is_image_path(object->dlpi_name) || access(object->dlpi_name, F_OK))
     return 0;
-  *(struct image_file *)file = (struct image_file){object->dlpi_name, object->dlpi_addr};
+  *(struct image_file *)file = (struct image_file){object->dlpi_name};
   return 1;
 }
 

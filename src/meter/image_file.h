@@ -2,12 +2,12 @@
 #pragma once
 
 #include <stdbool.h>
-#include <stdint.h>
 
 struct image_file {
   const char *path;
-  uintptr_t load_address;
 };
+
+bool is_image_path(const char *path);
 
 /* Finds an image that this process has loaded and that is still on disk. */
 bool image_file_find_new(struct image_file *file);

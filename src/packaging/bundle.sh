@@ -8,7 +8,7 @@ prefix=$(realpath "$1")
 runtime=$prefix/lib/mapwise/runtime
 
 mapfile -t libraries < <(
-  ldd "$prefix/bin/mapwise" "$prefix/lib/mapwise/mapwise-driver" |
+  ldd "$prefix/bin/mapwise" "$prefix/lib/mapwise/mapwise-driver" "$prefix/lib/mapwise/libmapwise-trace.so" |
     sed -n 's/^\s*\S* => \(\/.*\) (0x.*/\1/p' |
     grep -Ev '/(libc|libm|libstdc\+\+|libgcc_s)\.so|/lib/mapwise/' | sort -u
 )

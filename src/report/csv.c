@@ -46,3 +46,13 @@ void csv_write(GString *out, const json_t *rows, const char *const *fields) {
       g_string_append_c(out, field[1] ? ',' : '\n');
     }
 }
+
+void csv_add_rows(json_t *rows, const json_t *list, const char *record) {
+  json_t *item;
+  size_t i;
+  json_array_foreach(list, i, item) {
+    json_t *row = json_copy(item);
+    json_object_set_new(row, "record", json_string(record));
+    json_array_append_new(rows, row);
+  }
+}

@@ -69,6 +69,18 @@ json_t *list_in(json_t *object, const char *key) {
   return json_object_get(object, key);
 }
 
+json_t *object_in(json_t *object, const char *key) {
+  if (!json_is_object(json_object_get(object, key)))
+    json_object_set_new(object, key, json_object());
+  return json_object_get(object, key);
+}
+
+void copy_fields(json_t *to, const json_t *from, const char *const *fields) {
+  for (; *fields; fields++)
+    if (json_object_get(from, *fields))
+      json_object_set(to, *fields, json_object_get(from, *fields));
+}
+
 void set_counts(json_t *object, const mapwise_counts *counts) {
   const uint64_t values[] = {counts->h2d_bytes,     counts->d2h_bytes,   counts->h2d_transfers,
                              counts->d2h_transfers, counts->allocations, counts->kernels};
@@ -84,12 +96,19 @@ uint64_t copies_made(const json_t *object) {
   return get_count(object, "h2d_transfers") + get_count(object, "d2h_transfers");
 }
 
+int append_to_string(const char *text, size_t length, void *string) {
+  g_string_append_len(string, text, (gssize)length);
+  return 0;
+}
+
 char *key_of(const json_t *object, const char *const *fields) {
   GString *key = g_string_new(NULL);
   for (; *fields; fields++) {
     const json_t *value = json_object_get(object, *fields);
     if (json_is_number(value))
       g_string_append_printf(key, "%" PRIu64, get_count(object, *fields));
+    else if (json_is_object(value))
+      json_dump_callback(value, append_to_string, key, JSON_SORT_KEYS);
     else
       g_string_append(key, get_text(object, *fields));
     g_string_append_c(key, '\x1f');

@@ -30,8 +30,12 @@ void add_real(json_t *object, const char *key, double amount);
 void set_text(json_t *object, const char *key, const char *text);
 json_t *json_text(const char *text);
 
-/* The array under `key`, which is made if it is missing. */
+/* The array or the object under `key`, which is made if it is missing. */
 json_t *list_in(json_t *object, const char *key);
+json_t *object_in(json_t *object, const char *key);
+
+/* Copies those of the fields that `from` has. The list ends with NULL. */
+void copy_fields(json_t *to, const json_t *from, const char *const *fields);
 
 /* The six fields of mapwise_counts, under the same names. */
 extern const char *const count_fields[6];
@@ -40,6 +44,9 @@ void set_counts(json_t *object, const mapwise_counts *counts);
 /* Both directions together. */
 uint64_t bytes_moved(const json_t *object);
 uint64_t copies_made(const json_t *object);
+
+/* For json_dump_callback(), with a GString. */
+int append_to_string(const char *text, size_t length, void *string);
 
 /* The values of some fields as one string, to group objects by. The list ends with NULL. */
 char *key_of(const json_t *object, const char *const *fields);

@@ -28,8 +28,7 @@ struct diagnostic {
   const char *place, *kind, *message;
   enum tone tone;
   unsigned line;
-  const char *source;
-  GPtrArray *cures;
+  const char *source, *cure; /* Either may be empty. */
 };
 
 struct page {

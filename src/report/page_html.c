@@ -76,8 +76,8 @@ static void write_diagnostic(struct page *page, const struct diagnostic *diagnos
     put(page, diagnostic->source);
     g_string_append(page->out, "</pre>\n");
   }
-  for (size_t i = 0; i < diagnostic->cures->len; i++)
-    element(page, "p", "cure", diagnostic->cures->pdata[i]);
+  if (*diagnostic->cure)
+    element(page, "p", "cure", diagnostic->cure);
   g_string_append(page->out, "</section>\n");
 }
 

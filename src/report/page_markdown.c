@@ -56,8 +56,8 @@ static void write_diagnostic(struct page *page, const struct diagnostic *diagnos
   block(page, "", diagnostic->message, "\n\n");
   if (*diagnostic->source)
     block(page, "> ", diagnostic->source, "\n\n");
-  for (size_t i = 0; i < diagnostic->cures->len; i++)
-    block(page, "Cure: ", diagnostic->cures->pdata[i], "\n\n");
+  if (*diagnostic->cure)
+    block(page, "Cure: ", diagnostic->cure, "\n\n");
 }
 
 static void end(struct page *page) {

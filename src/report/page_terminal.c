@@ -1,7 +1,7 @@
 /* Pages as plain text, with colour if the page asks for it. */
 #include "report/page.h"
 
-enum { LINE_WIDTH = 100 };
+enum { WIDEST_COLUMN = 50 };
 
 static const char bold[] = "1";
 static const char *const colours[] = {
@@ -65,7 +65,7 @@ static void write_table(struct page *page, const struct table *table) {
     widths[c] = width_of(table_column(table, c)->title);
     /* One long name does not widen every row. */
     for (size_t r = 0; r < rows; r++)
-      widths[c] = CLAMP(width_of(table_cell(table, r, c)->text), widths[c], LINE_WIDTH / 2);
+      widths[c] = MAX(widths[c], MIN(width_of(table_cell(table, r, c)->text), WIDEST_COLUMN));
     put_cell(page, table_column(table, c), widths[c], colours[QUIET], table_column(table, c)->title);
   }
   end_line(page);
@@ -88,9 +88,9 @@ static void write_diagnostic(struct page *page, const struct diagnostic *diagnos
     g_string_append_printf(page->out, "%5u | ", diagnostic->line);
     paragraph(page, PLAIN, diagnostic->source);
   }
-  for (size_t i = 0; i < diagnostic->cures->len; i++) {
+  if (*diagnostic->cure) {
     g_string_append(page->out, "      | ");
-    paragraph(page, GOOD, diagnostic->cures->pdata[i]);
+    paragraph(page, GOOD, diagnostic->cure);
   }
 }
 

@@ -12,12 +12,16 @@ extern const char *const format_names[];
 struct report_style {
   enum format format;
   bool colour;
-  bool everything; /* No long list is cut short. */
+  gboolean everything; /* No long list is cut short. */
 };
 
 GString *report_render(const json_t *document, struct report_style style);
 
 /* What each kind of document provides. */
-void results_page(struct page *page, const json_t *results);
+void results_page(struct page *page, const json_t *results, bool everything);
 void results_csv(GString *out, const json_t *results);
-void sweep_section(struct page *page, const json_t *rows, const char *axis);
+void profile_page(struct page *page, const json_t *profile, bool everything);
+void profile_csv(GString *out, const json_t *profile);
+json_t *profile_sarif(const json_t *profile);
+void difference_page(struct page *page, const json_t *difference, bool everything);
+void difference_csv(GString *out, const json_t *difference);

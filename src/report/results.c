@@ -164,6 +164,7 @@ static struct label device_label(const json_t *device) {
 static void write_sections(struct page *page, const json_t *results, const json_t *rows) {
   const json_t *first = json_array_get(rows, 0), *device = inherited(results, first, "device");
   const char *axis = json_string_value(inherited(results, first, "sweep"));
+  axis = axis && *axis ? axis : NULL;
   bool on_gpu = !text_is(device, "kind", "host");
   if (json_object_get(first, "device"))
     page_heading(page, "%s: %s", device_label(device).text, get_text(device, "name"));
@@ -183,12 +184,12 @@ static void write_sections(struct page *page, const json_t *results, const json_
       comparison_section(page, group, on_gpu);
 }
 
-void results_page(struct page *page, const json_t *results) {
+void results_page(struct page *page, const json_t *results, bool everything) {
   const json_t *device = json_object_get(results, "device"), *rows;
   g_autofree char *title = g_strdup_printf("%s: %s (%s)", device_label(device).text,
                                            get_text(device, "name"), get_text(device, "kind"));
   page->format->begin(page, title);
-  json_auto_t *parts = group_by(json_object_get(results, "results"), (const char *[]){"part", NULL});
+  json_auto_t *parts = group_by(json_object_get(results, "results"), (const char *[]){"device", "sweep", NULL});
   size_t i;
   json_array_foreach(parts, i, rows)
     write_sections(page, results, rows);

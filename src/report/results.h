@@ -13,3 +13,5 @@ static inline bool row_is_ok(const json_t *row) {
 
 /* Says what went wrong in rows that are wrong or did not run. */
 void results_explain_failures(struct page *page, const json_t *rows);
+
+void sweep_section(struct page *page, const json_t *rows, const char *axis);

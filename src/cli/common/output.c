@@ -27,6 +27,14 @@ bool check_writable(const char *path, GError **error) {
          cannot_write(path, error);
 }
 
+bool check_not_input(const char *path, char **inputs, GError **error) {
+  struct stat output, input;
+  for (bool exists = path && stat(path, &output) == 0 && S_ISREG(output.st_mode); exists && *inputs; inputs++)
+    if (stat(*inputs, &input) == 0 && input.st_dev == output.st_dev && input.st_ino == output.st_ino)
+      return set_error(error, "%s is also an input, and would be lost; write to another file", path);
+  return true;
+}
+
 static bool write_stream(FILE *stream, const GString *text) {
   return stream && fwrite(text->str, 1, text->len, stream) == text->len && fflush(stream) == 0;
 }

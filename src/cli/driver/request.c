@@ -20,8 +20,7 @@ bool request_parse(struct request *request, const char *summary, const GOptionEn
       TEXT_OPTION("warmup", 0, &request->warmup, "Untimed runs before them (1)", "W"),
       TEXT_OPTION("host-memory", 0, &request->host_memory, "Where the arrays live (pageable)", "pageable|pinned"),
       TEXT_OPTION("device", 0, &request->device, "OpenMP device number (a GPU if there is one)", "D"),
-      TEXT_OPTION("format", 0, &request->destination.format, "table, csv, json, markdown or html (by the file's extension, else table)", "F"),
-      TEXT_OPTION("output", 'o', &request->destination.path, "Write to FILE (standard output)", "FILE"),
+      DESTINATION_OPTIONS(request->destination, "table, csv, json, markdown or html"),
       {0}};
   const struct usage usage = {NULL, summary, NO_OPERANDS, {options, extra}};
   return parse_options(&usage, &argc, &argv, error);

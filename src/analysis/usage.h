@@ -1,0 +1,33 @@
+/* What an audit saw of one site's data. Offsets count from the variable's base: in bytes in the
+ * audited process, and in elements in a profile. */
+#pragma once
+
+#include "analysis/reach.h"
+
+enum { UP, DOWN };
+
+struct usage {
+  struct reach mapped;              /* By any execution. */
+  int64_t common_first, common_end; /* By every execution. */
+  uint64_t shortest;
+  struct reach used;    /* Accessed while a mapping that this site made was alive. */
+  struct reach read;    /* Of this site's uploads, what was needed. */
+  struct reach written; /* Of this site's downloads, what had changed. */
+  uint64_t fewest_written;             /* In any one download. */
+  uint64_t owned;                      /* Mappings that it made. */
+  uint64_t used_bytes, enclosed_bytes; /* Summed over those; the second includes the gaps. */
+  uint64_t judged_bytes[2], needed_bytes[2];
+  bool holes;   /* A download held bytes that no kernel had written. */
+  bool escaped; /* The device address was handed to host code. */
+};
+
+static inline void usage_add_range(struct usage *usage, struct reach mapped, int64_t common_first,
+                                   int64_t common_end, uint64_t shortest) {
+  if (reach_is_empty(mapped))
+    return;
+  bool first = reach_is_empty(usage->mapped);
+  usage->common_first = first ? common_first : greater(usage->common_first, common_first);
+  usage->common_end = first ? common_end : lesser(usage->common_end, common_end);
+  usage->shortest = first || shortest < usage->shortest ? shortest : usage->shortest;
+  usage->mapped = reach_union(usage->mapped, mapped);
+}

@@ -1,0 +1,106 @@
+#include "analysis/usage_json.h"
+
+#include "report/document.h"
+
+#include <stddef.h>
+
+#define FIELD(name, member) {name, offsetof(struct usage, member)}
+
+struct field {
+  const char *name;
+  size_t offset;
+};
+
+static const struct field reaches[] = {FIELD("used", used), FIELD("read", read), FIELD("written", written)};
+static const struct field sums[] = {
+    FIELD("mappings", owned), FIELD("used_bytes", used_bytes), FIELD("enclosed_bytes", enclosed_bytes),
+    FIELD("h2d_judged", judged_bytes[UP]), FIELD("d2h_judged", judged_bytes[DOWN]),
+    FIELD("h2d_needed", needed_bytes[UP]), FIELD("d2h_needed", needed_bytes[DOWN])};
+
+static void *member(const struct usage *usage, struct field field) {
+  return (char *)usage + field.offset;
+}
+
+/* Limited so that sums of a few of them, in bytes too, cannot overflow. */
+static int64_t offset_at(const json_t *array, size_t index) {
+  return (int64_t)CLAMP(json_number_value(json_array_get(array, index)), -0x1p52, 0x1p52);
+}
+
+json_t *reach_to_json(struct reach reach) {
+  return json_pack("[IIII]", (json_int_t)reach.first, (json_int_t)reach.end, (json_int_t)reach.head, (json_int_t)reach.tail);
+}
+
+struct reach reach_from_json(const json_t *array) {
+  return (struct reach){offset_at(array, 0), offset_at(array, 1), offset_at(array, 2), offset_at(array, 3)};
+}
+
+json_t *range_json(struct reach reach) {
+  return json_pack("[II]", (json_int_t)(reach_is_empty(reach) ? 0 : reach.first), (json_int_t)reach_size(reach));
+}
+
+json_t *usage_to_json(const struct usage *usage) {
+  json_t *object = json_pack("{s[II] s[II]}", "mapped", (json_int_t)usage->mapped.first, (json_int_t)usage->mapped.end,
+                             "always_mapped", (json_int_t)usage->common_first, (json_int_t)usage->common_end);
+  set_count(object, "shortest", usage->shortest);
+  for (size_t i = 0; i < G_N_ELEMENTS(reaches); i++)
+    if (!reach_is_empty(*(struct reach *)member(usage, reaches[i])))
+      json_object_set_new(object, reaches[i].name, reach_to_json(*(struct reach *)member(usage, reaches[i])));
+  for (size_t i = 0; i < G_N_ELEMENTS(sums); i++)
+    set_count(object, sums[i].name, *(uint64_t *)member(usage, sums[i]));
+  set_count(object, "fewest_written", usage->fewest_written);
+  json_object_set_new(object, "holes", json_boolean(usage->holes));
+  json_object_set_new(object, "escaped", json_boolean(usage->escaped));
+  return object;
+}
+
+struct usage usage_from_json(const json_t *object) {
+  struct reach common = reach_from_json(json_object_get(object, "always_mapped"));
+  struct usage usage = {.mapped = reach_from_json(json_object_get(object, "mapped")),
+                        .common_first = common.first,
+                        .common_end = common.end,
+                        .shortest = get_count(object, "shortest"),
+                        .fewest_written = get_count(object, "fewest_written"),
+                        .holes = get_flag(object, "holes"),
+                        .escaped = get_flag(object, "escaped")};
+  for (size_t i = 0; i < G_N_ELEMENTS(reaches); i++)
+    *(struct reach *)member(&usage, reaches[i]) = reach_from_json(json_object_get(object, reaches[i].name));
+  for (size_t i = 0; i < G_N_ELEMENTS(sums); i++)
+    *(uint64_t *)member(&usage, sums[i]) = get_count(object, sums[i].name);
+  return usage;
+}
+
+static void merge_user(json_t *into, const json_t *other) {
+  struct reach range = reach_union(reach_from_json(json_object_get(into, "range")),
+                                   reach_from_json(json_object_get(other, "range")));
+  json_object_set_new(into, "range", reach_to_json(range));
+  if (get_flag(other, "names_range"))
+    json_object_set_new(into, "names_range", json_true());
+  if (!get_flag(other, "same_base"))
+    json_object_set_new(into, "same_base", json_false());
+}
+
+void usage_json_merge(json_t *into, const json_t *other) {
+  struct usage a = usage_from_json(into), b = usage_from_json(other);
+  usage_add_range(&a, b.mapped, b.common_first, b.common_end, b.shortest);
+  if (b.judged_bytes[DOWN])
+    a.fewest_written = a.judged_bytes[DOWN] ? MIN(a.fewest_written, b.fewest_written) : b.fewest_written;
+  for (size_t i = 0; i < G_N_ELEMENTS(reaches); i++) {
+    struct reach *reach = member(&a, reaches[i]);
+    *reach = reach_union(*reach, *(struct reach *)member(&b, reaches[i]));
+  }
+  for (size_t i = 0; i < G_N_ELEMENTS(sums); i++)
+    *(uint64_t *)member(&a, sums[i]) += *(uint64_t *)member(&b, sums[i]);
+  a.holes |= b.holes;
+  a.escaped |= b.escaped;
+  json_object_update_new(into, usage_to_json(&a));
+
+  const char *clause;
+  json_t *user;
+  json_object_foreach(json_object_get(other, "users"), clause, user) {
+    json_t *users = object_in(into, "users");
+    if (json_object_get(users, clause))
+      merge_user(json_object_get(users, clause), user);
+    else
+      json_object_set_new(users, clause, json_deep_copy(user));
+  }
+}

@@ -1,0 +1,18 @@
+/* A site's usage as it stands in a profile. */
+#pragma once
+
+#include "analysis/usage.h"
+
+#include <jansson.h>
+
+json_t *reach_to_json(struct reach reach);
+struct reach reach_from_json(const json_t *array);
+
+/* [first, length], as findings give ranges. */
+json_t *range_json(struct reach reach);
+
+json_t *usage_to_json(const struct usage *usage);
+struct usage usage_from_json(const json_t *object);
+
+/* Adds another run's or another device's usage, and the clauses that relied on it. */
+void usage_json_merge(json_t *into, const json_t *other);

@@ -1,0 +1,28 @@
+/* Writes down mapping bugs. One bug is one record, however often it repeats. Needs the lock. */
+#pragma once
+
+#include "base/span.h"
+#include "trace/ledger.h"
+
+struct fault {
+  enum fault_kind kind;
+  struct site *site, *other;
+  struct span memory; /* The offending bytes, */
+  uintptr_t base;     /* and the variable's element 0 in the same memory. */
+  const void *access; /* The return address of the hook's call, or NULL. */
+  bool writes, after_unmap;
+};
+
+struct fault_record *fault_report(struct fault fault);
+
+/* `part` as a reach within what one execution mapped. */
+static inline struct reach reach_of(struct span part, struct span mapped, uintptr_t base) {
+  return (struct reach){(int64_t)(part.begin - base), (int64_t)(part.end - base),
+                        (int64_t)(part.begin - mapped.begin), (int64_t)(mapped.end - part.end)};
+}
+
+static inline struct span span_hull(struct span a, struct span b) {
+  if (!span_size(a) || !span_size(b))
+    return span_size(a) ? a : b;
+  return (struct span){a.begin < b.begin ? a.begin : b.begin, a.end > b.end ? a.end : b.end};
+}

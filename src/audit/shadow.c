@@ -1,0 +1,131 @@
+#include "audit/shadow.h"
+
+#include "base/basics.h"
+#include "trace/books.h"
+
+#include <pthread.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#define FOR_EACH_CPU __attribute__((target_clones("avx2", "default")))
+
+typedef uint8_t states __attribute__((vector_size(32), aligned(1), may_alias));
+
+bool shadow_ready;
+
+static struct queue {
+  uintptr_t *pages;
+  size_t count, capacity;
+} queue;
+static pthread_mutex_t queue_lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+
+static bool reserve(uintptr_t begin, size_t bytes) {
+  void *memory = mmap((void *)begin, bytes, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0);
+  if (memory != (void *)begin)
+    return false;
+  madvise(memory, bytes, MADV_DONTDUMP);
+  madvise(memory, bytes, MADV_NOHUGEPAGE);
+  return true;
+}
+
+bool shadow_reserve(void) {
+  /* The extra GiBs take ranges that run over the end of the fold. */
+  shadow_ready = reserve(CARDS_BEGIN, FOLDED_BYTES + 512 * GIB) && reserve(ARENA_BEGIN, ARENA_BYTES);
+  return shadow_ready;
+}
+
+void prefer_huge_pages(struct span memory) {
+  uintptr_t begin = round_up(memory.begin, 2 * MIB), end = memory.end / (2 * MIB) * (2 * MIB);
+  if (begin < end)
+    madvise((void *)begin, end - begin, MADV_HUGEPAGE);
+}
+
+FOR_EACH_CPU static size_t run_length(const uint8_t *shadow, size_t size, uint8_t mask) {
+  uint8_t state = shadow[0] & mask;
+  size_t length = 1;
+  for (; length < min_size(size, 8); length++)
+    if ((shadow[length] & mask) != state)
+      return length;
+  while (length + sizeof(states) <= size &&
+         !__builtin_reduce_or((*(const states *)(shadow + length) & mask) != state))
+    length += sizeof(states);
+  while (length < size && (shadow[length] & mask) == state)
+    length++;
+  return length;
+}
+
+struct run shadow_run(struct span within, uint8_t mask) {
+  if (!span_size(within))
+    return (struct run){within};
+  const uint8_t *shadow = shadow_of(within.begin);
+  return (struct run){{within.begin, within.begin + run_length(shadow, span_size(within), mask)}, *shadow & mask};
+}
+
+uint8_t shadow_common(struct span span) {
+  const uint8_t *shadow = shadow_of(span.begin);
+  uint8_t common = 0xff;
+  for (size_t i = 0; i < span_size(span); i++)
+    common &= shadow[i];
+  return common;
+}
+
+FOR_EACH_CPU static void change(uint8_t *shadow, size_t size, uint8_t keep, uint8_t set) {
+  for (size_t i = 0; i < size; i++)
+    shadow[i] = (shadow[i] & keep) | set;
+}
+
+void shadow_change(struct span span, uint8_t clear, uint8_t set) {
+  change(shadow_of(span.begin), span_size(span), (uint8_t)~clear, set);
+}
+
+void shadow_set(struct span span, uint8_t state) {
+  memset(shadow_of(span.begin), state, span_size(span));
+}
+
+void shadow_mark_pages(struct span span) {
+  prefer_huge_pages(span_of(shadow_of(span.begin), span_size(span)));
+  for (uintptr_t page = page_around(span.begin).begin; page < span.end; page += PAGE_BYTES)
+    if (!(*card_of(page) & CARD_MARKED))
+      __atomic_fetch_or(card_of(page), CARD_MARKED, __ATOMIC_RELAXED);
+}
+
+bool shadow_any_page_marked(struct span span) {
+  for (uintptr_t page = page_around(span.begin).begin; page < span.end; page += PAGE_BYTES)
+    if (*card_of(page))
+      return true;
+  return false;
+}
+
+/* The queue grows by mremap(), because malloc() can lead back here. */
+static void push(uintptr_t page) {
+  if (queue.count == queue.capacity) {
+    size_t bytes = queue.capacity * sizeof *queue.pages, larger = max_size(2 * bytes, MIB);
+    void *pages = queue.pages ? mremap(queue.pages, bytes, larger, MREMAP_MAYMOVE)
+                              : mmap(NULL, larger, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED)
+      books_out_of_memory();
+    queue.pages = pages;
+    queue.capacity = larger / sizeof *queue.pages;
+  }
+  queue.pages[queue.count++] = page;
+}
+
+EXPORT void mapwise_audit_queue(uintptr_t address) {
+  if (__atomic_fetch_or(card_of(address), CARD_QUEUED, __ATOMIC_ACQ_REL) & CARD_QUEUED)
+    return;
+  pthread_mutex_lock(&queue_lock);
+  push(page_around(address).begin);
+  pthread_mutex_unlock(&queue_lock);
+}
+
+void shadow_drain_queue(void (*visit)(struct span page)) {
+  pthread_mutex_lock(&queue_lock);
+  for (size_t i = 0; i < queue.count; i++) {
+    __atomic_fetch_and(card_of(queue.pages[i]), (uint8_t)~CARD_QUEUED, __ATOMIC_ACQ_REL);
+    /* A write is queued by its first byte, and may end on the next page. */
+    visit((struct span){queue.pages[i], queue.pages[i] + PAGE_BYTES + 16});
+  }
+  queue.count = 0;
+  pthread_mutex_unlock(&queue_lock);
+}

@@ -1,0 +1,235 @@
+/* A site of the ledger as a site of a profile. */
+#include "analysis/findings.h"
+#include "analysis/usage_json.h"
+#include "profile/process.h"
+#include "profile/sources.h"
+#include "trace/offload_abi.h"
+
+const char *const waste_names[WASTE_KINDS] = {"sent_again", "fetched_again", "sent_back", "sent_in_vain"};
+
+/* Mapping the same data twice is two uses; from the third time on it is a habit. */
+enum { REPEATED_ALLOCATIONS = 3 };
+
+/* The compiler's ";first;second;line;column;;". Only `first` may hold semicolons. */
+struct fields {
+  char *first, *second;
+  unsigned line;
+};
+
+static struct fields split_fields(const char *text) {
+  g_auto(GStrv) parts = g_strsplit(text, ";", -1);
+  guint count = g_strv_length(parts);
+  if (count < 7 || strcmp(parts[1], "unknown") == 0)
+    return (struct fields){g_strdup(""), g_strdup("")};
+  struct fields fields = {.second = parts[count - 5], .line = (unsigned)strtoul(parts[count - 4], NULL, 10)};
+  parts[count - 5] = NULL;
+  fields.first = g_strjoinv(";", parts + 1);
+  parts[count - 5] = g_strdup("");
+  return fields;
+}
+
+static void set_place(json_t *object, const char *folder, const char *file, unsigned line) {
+  g_autofree char *source = source_line(folder, file, line);
+  set_text(object, "file", g_str_has_prefix(file, "./") ? file + 2 : file);
+  set_count(object, "line", line);
+  json_object_del(object, "source");
+  set_text(object, "source", source);
+}
+
+bool describe_call(const struct process *process, struct code_address call, json_t *object) {
+  const struct module *module = process_module(process, call.module);
+  struct source_place place = module_line_at(module, call.offset - 1);
+  if (place.file)
+    set_place(object, module_folder_at(module, call.offset - 1), place.file, place.line);
+  g_free(place.file);
+  return place.line > 0;
+}
+
+static void describe_place(const struct process *process, const struct site *site, json_t *json) {
+  const struct module *module = process_module(process, site->caller.module);
+  struct fields location = split_fields(process_text(process, site->location));
+  set_place(json, module_folder_at(module, site->caller.offset - 1), location.first, location.line);
+  set_text(json, "function", *location.second ? location.second : module_symbol_at(module, site->caller.offset - 1));
+  /* Calls have no location, and nor have Flang's directives. */
+  if (!location.line && site->origin != FROM_GLOBAL && !describe_call(process, site->caller, json) && site->caller.module) {
+    g_autofree char *name = g_path_get_basename(process_text(process, site->caller.module));
+    set_printed(json, "address", "%s+0x%" PRIx64, name, site->caller.offset);
+  }
+  g_free(location.first);
+  g_free(location.second);
+}
+
+static bool is_clause(const struct site *site) {
+  return site->origin == FROM_CLAUSE || site->origin == FROM_MAPPER || site->origin == FROM_DESCRIPTOR;
+}
+
+/* Returns the line of the variable's declaration. */
+static unsigned describe_name(const struct process *process, const struct site *site, json_t *json) {
+  const char *name = process_text(process, site->name);
+  struct fields fields = split_fields(name);
+  /* Flang puts the file first. */
+  bool swapped = g_regex_match_simple("\\.f(or|tn|[0-9]{2})?$", fields.first, G_REGEX_CASELESS, 0) && !strpbrk(fields.second, "./");
+  const char *expression = !is_clause(site) ? name : swapped ? fields.second : fields.first;
+  g_auto(section_t) section = section_parse(expression);
+  if (swapped)
+    section.variable[strcspn(section.variable, "(")] = '\0';
+  set_text(json, "variable", is_clause(site) || site->origin == FROM_GLOBAL ? section.variable : "");
+  if (site->origin == FROM_DESCRIPTOR)
+    set_printed(json, "expression", "descriptor of %s", section.variable);
+  else
+    set_text(json, "expression", expression);
+  g_free(fields.first);
+  g_free(fields.second);
+  return fields.line;
+}
+
+static const char *map_type_of(const struct site *site) {
+  static const char *const by_direction[] = {"alloc", "to", "from", "tofrom"};
+  const struct tally *tally = &site->tally;
+  if (site->origin == FROM_DIRECTIVE)
+    return "kernel";
+  if (!is_clause(site))
+    return tally->peer_copies.count ? "device-to-device" : by_direction[!!tally->copies[UP].count + 2 * !!tally->copies[DOWN].count];
+  if (site->map_type & MAP_FIRSTPRIVATE)
+    return "firstprivate";
+  if (site->map_type & MAP_DELETE)
+    return "delete";
+  bool exit_only = tally->executions[EXIT_CONSTRUCT] && !tally->executions[ENTER_CONSTRUCT];
+  return exit_only && !(site->map_type & (MAP_TO | MAP_FROM)) ? "release" : by_direction[site->map_type & (MAP_TO | MAP_FROM)];
+}
+
+static void describe_clause(const struct site *site, json_t *json) {
+  const uint64_t *runs = site->tally.executions;
+  set_text(json, "directive", runs[KERNEL_CONSTRUCT] ? "target"
+                              : runs[UPDATE_CONSTRUCT] ? "target update"
+                              : !runs[ENTER_CONSTRUCT] ? "target exit data"
+                              : runs[EXIT_CONSTRUCT] || site->map_type & MAP_FROM ? "target data" : "target enter data");
+  g_autofree char *modifiers = g_strconcat(site->map_type & MAP_ALWAYS ? ", always" : "", site->map_type & MAP_CLOSE ? ", close" : "",
+                                           site->map_type & MAP_PRESENT ? ", present" : "", NULL);
+  set_text(json, "modifiers", *modifiers ? modifiers + 2 : NULL);
+  if (site->map_type & MAP_IMPLICIT)
+    json_object_set_new(json, "implicit", json_true());
+  set_count(json, "executions", runs[KERNEL_CONSTRUCT] + runs[UPDATE_CONSTRUCT] + MAX(runs[ENTER_CONSTRUCT], runs[EXIT_CONSTRUCT]));
+  set_count(json, "present", site->tally.present);
+}
+
+static void add_cost(const struct process *process, json_t *json, const char *name, struct cost cost) {
+  if (cost.count == 0)
+    return;
+  json_t *object = object_in(object_in(json, "costs"), name);
+  set_count(object, "count", cost.count);
+  set_count(object, "bytes", cost.bytes);
+  add_real(object, "seconds", (double)cost.ticks * process->seconds_per_tick);
+}
+
+static void describe_tally(const struct process *process, const struct tally *tally, json_t *json) {
+  const struct cost *copies = tally->copies;
+  set_counts(json, &(mapwise_counts){copies[UP].bytes, copies[DOWN].bytes, copies[UP].count,
+                                     copies[DOWN].count, tally->allocations.count, tally->kernels.count});
+  add_real(json, "seconds", (double)(copies[UP].ticks + copies[DOWN].ticks + tally->peer_copies.ticks) * process->seconds_per_tick);
+  if (tally->kernels.count)
+    add_real(json, "kernel_seconds", (double)tally->kernels.ticks * process->seconds_per_tick);
+  for (enum waste_kind kind = 0; kind < WASTE_KINDS; kind++)
+    add_cost(process, json, waste_names[kind], tally->waste[kind]);
+  add_cost(process, json, "peer_copies", tally->peer_copies);
+  add_cost(process, json, "pageable_copies", tally->pageable_copies);
+  if (tally->most_allocations >= REPEATED_ALLOCATIONS && tally->allocations.count) {
+    struct cost again = tally->reallocations;
+    again.ticks += (uint64_t)((double)tally->release_ticks * (double)again.count / (double)tally->allocations.count);
+    add_cost(process, json, "reallocations", again);
+  }
+  if (process->finished)
+    add_cost(process, json, "still_mapped", tally->still_mapped);
+}
+
+static int64_t divide_down(int64_t value, int64_t unit) {
+  return value / unit - (value % unit < 0);
+}
+
+struct reach in_elements(const struct site_view *view, struct reach bytes) {
+  int64_t size = (int64_t)MAX(view->shape.element_size, 1);
+  if (reach_is_empty(bytes))
+    return (struct reach){0};
+  return (struct reach){divide_down(bytes.first - view->origin, size), -divide_down(view->origin - bytes.end, size),
+                        bytes.head / size, bytes.tail / size};
+}
+
+/* The runtime's base is that of the whole variable. For `s.array[2:5]` or `m[i][2:5]`, element 0 of
+ * the section's own array has to be worked out from the lower bound. */
+static void find_origin(struct site_view *view, const struct section *section) {
+  const struct shape *shape = &view->shape;
+  const struct usage *usage = &view->site->tally.usage;
+  if (view->site->map_type & MAP_POINTEE || !strpbrk(section->prefix, ".>[*"))
+    return;
+  int64_t lower = 0;
+  bool known = section_lower_is_number(section, &lower);
+  view->origin = usage->mapped.first - lower * (int64_t)(shape->row_elements * shape->element_size);
+  if (!known)
+    json_object_set_new(view->json, "counted_from_lower_bound", json_true());
+}
+
+static void describe_usage(const struct process *process, struct site_view *view, unsigned declared) {
+  const struct site *site = view->site;
+  if (site->origin != FROM_API && site->origin != FROM_GLOBAL && !is_clause(site))
+    return;
+  g_auto(section_t) section = section_parse(get_text(view->json, "expression"));
+  if (site->origin != FROM_API) {
+    view->shape = shape_of(process_module(process, site->caller.module), site->caller.offset - 1, &section, declared);
+    find_origin(view, &section);
+  }
+  const struct shape *shape = &view->shape;
+  if (shape->element_size)
+    set_count(view->json, "element_size", shape->element_size);
+  if (shape->row_elements)
+    set_count(view->json, "row_elements", shape->row_elements);
+  if (shape->row_elements && *shape->row_shape)
+    set_text(view->json, "row_shape", shape->row_shape);
+
+  struct usage usage = site->tally.usage;
+  struct reach common = in_elements(view, (struct reach){usage.common_first, usage.common_end});
+  /* Sections of different rows share no elements, even where they share offsets. */
+  bool moves = view->origin && (usage.common_first != usage.mapped.first);
+  usage.common_first = moves ? 0 : common.first;
+  usage.common_end = moves ? 0 : common.end;
+  struct reach *reaches[] = {&usage.mapped, &usage.used, &usage.read, &usage.written};
+  for (size_t i = 0; i < G_N_ELEMENTS(reaches); i++)
+    *reaches[i] = in_elements(view, *reaches[i]);
+  usage.shortest /= MAX(shape->element_size, 1);
+  usage.fewest_written /= MAX(shape->element_size, 1);
+  if (!reach_is_empty(usage.mapped))
+    json_object_set_new(view->json, "usage", usage_to_json(&usage));
+}
+
+void describe_site(const struct process *process, struct site_view *view, bool audit) {
+  static const char *const origins[] = {
+      [FROM_CLAUSE] = "clause",   [FROM_MAPPER] = "mapper", [FROM_DESCRIPTOR] = "descriptor",
+      [FROM_DIRECTIVE] = "kernel", [FROM_RUNTIME] = "runtime", [FROM_API] = "api",
+      [FROM_LIBRARY] = "library", [FROM_GLOBAL] = "global"};
+  const struct site *site = view->site;
+  json_t *json = view->json = json_object();
+  describe_place(process, site, json);
+  unsigned declared = describe_name(process, site, json);
+  set_text(json, "map_type", map_type_of(site));
+  set_count(json, "device", (uint64_t)MAX(site->device, 0));
+  set_text(json, "origin", origins[site->origin % G_N_ELEMENTS(origins)]);
+  if (is_clause(site))
+    describe_clause(site, json);
+  describe_tally(process, &site->tally, json);
+  if (audit)
+    describe_usage(process, view, declared);
+}
+
+void describe_users(const struct process *process) {
+  for (const struct user_record *record = NULL; (record = process_next(process, RECORD_USER, record));) {
+    const struct site_view *owner = process_view(process, record->owner), *user = process_view(process, record->user);
+    json_t *usage = owner && user ? json_object_get(owner->json, "usage") : NULL;
+    if (!usage)
+      continue;
+    bool same_base = !record->shift_varies && record->shift + user->origin == owner->origin &&
+                     user->shape.element_size == owner->shape.element_size;
+    g_autofree char *key = clause_key(user->json);
+    json_auto_t *link = json_pack("{s{s{so sb sb}}}", "users", key, "range", reach_to_json(in_elements(owner, record->range)),
+                                  "names_range", record->names_range, "same_base", same_base);
+    usage_json_merge(usage, link);
+  }
+}

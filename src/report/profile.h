@@ -1,0 +1,19 @@
+/* What the views of profiles share. */
+#pragma once
+
+#include "report/report.h"
+
+/* "file.c:9", or the code address where there is no line. */
+char *place_text(const json_t *item);
+
+/* A profile's command as one line that a shell would take. */
+char *command_text(const json_t *profile);
+
+/* "to: a[0:n]", with a word on where it comes from if the user did not write it. */
+char *site_text(const json_t *site);
+
+/* Writes findings as diagnostics, at most `limit` of them, and leaves out suppressed ones. */
+void write_findings(struct page *page, const json_t *findings, size_t limit);
+
+/* For HTML: each audited array's mapped, read and written ranges. */
+void write_strips(struct page *page, const json_t *sites, size_t limit);

@@ -1,0 +1,167 @@
+#include "trace/construct.h"
+
+#include "trace/books.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+_Thread_local struct construct *current_construct;
+
+static struct clause *append(struct construct *construct, void *base, void *begin, int64_t size,
+                             uint64_t type) {
+  if (construct->count == construct->capacity) {
+    bool was_inline = construct->clauses == construct->inline_clauses;
+    construct->capacity *= 2;
+    construct->clauses = books_grow(was_inline ? NULL : construct->clauses,
+                                    construct->capacity * sizeof(struct clause));
+    if (was_inline)
+      memcpy(construct->clauses, construct->inline_clauses, sizeof construct->inline_clauses);
+  }
+  struct clause *clause = &construct->clauses[construct->count++];
+  /* A strided section's `begin` is a description of it, and its size counts dimensions. */
+  *clause = (struct clause){.host = type & MAP_STRIDED ? span_of(base, 0) : span_of(begin, (size_t)size),
+                            .base = type & MAP_POINTEE && base ? *(uintptr_t *)base : (uintptr_t)base,
+                            .type = type};
+  return clause;
+}
+
+static void init(struct construct *construct, enum construct_kind kind, struct site_key key,
+                 const void *caller) {
+  construct->kind = kind;
+  construct->call = CALL_COPY;
+  construct->key = key;
+  construct->caller = caller;
+  construct->clauses = construct->inline_clauses;
+  construct->capacity = INLINE_CLAUSES;
+  construct->count = construct->cursor = 0;
+}
+
+static void count_execution(const struct construct *construct, const struct clause *clause) {
+  clause->site->tally.executions[construct->kind]++;
+  clause->site->tally.named_bytes += span_size(clause->host);
+}
+
+/* Flang maps an array as its descriptor and then its data, under one name. */
+static bool is_descriptor(const struct map_arguments *maps, size_t i, size_t count) {
+  uint64_t type = (uint64_t)maps->types[i];
+  return maps->names && i + 1 < count && maps->names[i] == maps->names[i + 1] &&
+         type & MAP_MEMBER_OF && !(type & MAP_POINTEE) && (uint64_t)maps->types[i + 1] & MAP_POINTEE;
+}
+
+void construct_init_directive(struct construct *construct, enum construct_kind kind,
+                              const struct source_location *location, int device, size_t count,
+                              const struct map_arguments *maps, const void *caller) {
+  /* The two ends of a `target data` region share their names, and so their sites. */
+  struct site_key key = {location ? location->text : NULL, maps->names ? (const void *)maps->names : caller, device};
+  init(construct, kind, key, caller);
+  struct site **sites = sites_of(key, count + 1) + 1;
+  for (size_t i = 0; i < count; i++) {
+    uint64_t type = (uint64_t)maps->types[i];
+    if (type & MAP_LITERAL)
+      continue;
+    struct clause *clause = append(construct, maps->bases[i], maps->begins[i], maps->sizes[i], type);
+    clause->under_mapper = maps->mappers && maps->mappers[i];
+    clause->is_storage = !(type & (MAP_TO | MAP_FROM)) && i + 1 < count &&
+                         (uint64_t)maps->types[i + 1] >> MAP_MEMBER_SHIFT == i + 1;
+    if (clause->is_storage || clause->under_mapper)
+      continue;
+    if (!sites[i])
+      sites[i] = site_new(key, is_descriptor(maps, i, count) ? FROM_DESCRIPTOR : FROM_CLAUSE,
+                          maps->names ? maps->names[i] : NULL, type, caller);
+    clause->site = sites[i];
+    count_execution(construct, clause);
+  }
+}
+
+void construct_init_call(struct construct *construct, enum call_kind call, const char *function,
+                         const void *caller) {
+  init(construct, API_CALL, (struct site_key){function, caller}, caller);
+  construct->call = call;
+  construct->function = function;
+}
+
+/* A site beside the directive's own, told apart by `identity`. */
+static struct site **side_slot(const struct construct *construct, uintptr_t identity) {
+  struct site_key key = construct->key;
+  key.identity = (const void *)((uintptr_t)key.identity ^ identity << 16);
+  return sites_of(key, 1);
+}
+
+void construct_add_component(struct construct *construct, void *base, void *begin, int64_t size,
+                             int64_t type, const char *name) {
+  struct clause *clause = append(construct, base, begin, size, (uint64_t)type);
+  clause->under_mapper = true;
+  /* A mapper's entries without a direction set storage aside, or release it. */
+  clause->is_storage = !(clause->type & (MAP_TO | MAP_FROM | MAP_POINTEE));
+  if (clause->is_storage)
+    return;
+  struct site **site = side_slot(construct, (uintptr_t)name + (clause->type & MAP_POINTEE) + 1);
+  if (!*site)
+    *site = site_new(construct->key, FROM_MAPPER, name, clause->type, construct->caller);
+  clause->site = *site;
+  count_execution(construct, clause);
+}
+
+void construct_close(struct construct *construct) {
+  bool maps = construct->kind == KERNEL_CONSTRUCT || construct->kind == ENTER_CONSTRUCT;
+  for (struct clause *clause = construct->clauses; clause < construct->clauses + construct->count; clause++)
+    if (maps && clause->site && span_size(clause->host) && !clause->allocated &&
+        !clause->moved[UP] && !clause->moved[DOWN] && clause->type & (MAP_TO | MAP_FROM) &&
+        !(clause->type & MAP_FIRSTPRIVATE))
+      clause->site->tally.present++;
+  if (construct->clauses != construct->inline_clauses)
+    free(construct->clauses);
+}
+
+static bool fits(const struct clause *clause, const struct event *event) {
+  if (clause->host.begin != (uintptr_t)event->host)
+    return false;
+  if (event->kind == EVENT_ALLOCATE)
+    return !clause->allocated && span_size(clause->host) && span_size(clause->host) <= event->bytes &&
+           (clause->site || clause->is_storage);
+  bool up = event->kind == EVENT_UPLOAD;
+  return clause->site && span_size(clause->host) == event->bytes &&
+         clause->type & (up ? MAP_TO : MAP_FROM) && !clause->moved[up ? UP : DOWN];
+}
+
+static struct clause *nearest_strided(struct construct *construct, uintptr_t address) {
+  struct clause *nearest = NULL;
+  for (struct clause *clause = construct->clauses; clause < construct->clauses + construct->count; clause++)
+    if (clause->type & MAP_STRIDED && clause->site && clause->base <= address &&
+        (!nearest || clause->base > nearest->base))
+      nearest = clause;
+  return nearest;
+}
+
+struct clause *construct_match(struct construct *construct, const struct event *event) {
+  /* The runtime goes through the clauses forwards or backwards, and a mapper can bring millions,
+   * so the search spreads out from the last match. */
+  size_t count = construct->count, start = construct->cursor;
+  for (size_t distance = 0; distance <= start || start + distance < count; distance++) {
+    size_t candidates[] = {start + distance, start - distance};
+    for (size_t k = 0; k < 2; k++)
+      if (candidates[k] < count && fits(&construct->clauses[candidates[k]], event))
+        return &construct->clauses[construct->cursor = candidates[k]];
+  }
+  return event->kind == EVENT_ALLOCATE ? NULL : nearest_strided(construct, (uintptr_t)event->host);
+}
+
+struct site *construct_site(struct construct *construct, int device) {
+  struct site_key key = construct->key;
+  key.device = device;
+  struct site **site = sites_of(key, 1);
+  if (*site)
+    return *site;
+  if (construct->kind != API_CALL)
+    return *site = site_new(key, FROM_DIRECTIVE, NULL, 0, construct->caller);
+  key.location = NULL;
+  return *site = site_new(key, construct->call == CALL_LIBRARY ? FROM_LIBRARY : FROM_API,
+                          construct->function, 0, construct->caller);
+}
+
+struct site *construct_runtime_site(struct construct *construct, const char *purpose) {
+  struct site **site = side_slot(construct, (uintptr_t)purpose);
+  if (!*site)
+    *site = site_new(construct->key, FROM_RUNTIME, purpose, 0, construct->caller);
+  return *site;
+}

@@ -1,0 +1,54 @@
+#include "trace/sites.h"
+
+#include "trace/books.h"
+
+static unsigned hash_key(const struct site_key *key) {
+  uint64_t bits = (uintptr_t)key->location * 31 + (uintptr_t)key->identity + (uint64_t)key->device;
+  return (unsigned)(bits * 0x9e3779b97f4a7c15 >> 32);
+}
+
+#define HASH_FUNCTION(key, length, hash) ((hash) = hash_key((const struct site_key *)(key)))
+#define uthash_malloc(size) books_allocate(size)
+#include <uthash.h>
+
+struct entry {
+  struct site_key key;
+  UT_hash_handle hh;
+  struct site *sites[];
+};
+
+static struct entry *entries;
+
+struct site **sites_of(struct site_key key, size_t count) {
+  struct entry *entry;
+  HASH_FIND(hh, entries, &key, sizeof key, entry);
+  if (!entry) {
+    entry = books_allocate(sizeof *entry + count * sizeof(struct site *));
+    entry->key = key;
+    HASH_ADD(hh, entries, key, sizeof key, entry);
+  }
+  return entry->sites;
+}
+
+void **record_slot(enum record_kind kind, const void *first, const void *second) {
+  return (void **)sites_of((struct site_key){first, second, INTPTR_MIN + kind}, 1);
+}
+
+struct site *site_new(struct site_key key, enum site_origin origin, const char *name,
+                      uint64_t map_type, const void *caller) {
+  struct site described = {.origin = origin,
+                           .device = (int)key.device,
+                           .map_type = map_type,
+                           .location = books_text(key.location),
+                           .name = books_text(name),
+                           .caller = books_code_address(caller)};
+  struct site *site = books_add(RECORD_SITE, sizeof *site);
+  described.head = site->head;
+  *site = described;
+  return site;
+}
+
+/* The entries themselves stay, because a construct on another thread may be using one. */
+void sites_forget_keys(void) {
+  HASH_CLEAR(hh, entries);
+}

@@ -1,0 +1,25 @@
+/* Finds the ledger's sites for a directive or a call, and makes them on first sight. Needs the lock. */
+#pragma once
+
+#include "trace/ledger.h"
+
+#include <stddef.h>
+
+/* Pointers into the program's constant data, which tell one directive from another. */
+struct site_key {
+  const char *location;
+  const void *identity;
+  intptr_t device;
+};
+
+/* The slots for a key's `count` sites, NULL until they are filled. */
+struct site **sites_of(struct site_key key, size_t count);
+
+/* A slot for any other record that belongs to a pair of things. */
+void **record_slot(enum record_kind kind, const void *first, const void *second);
+
+struct site *site_new(struct site_key key, enum site_origin origin, const char *name,
+                      uint64_t map_type, const void *caller);
+
+/* After a library is unloaded, another may get its addresses. */
+void sites_forget_keys(void);
