@@ -17,7 +17,7 @@ static char *shifted(const char *expression, int64_t amount) {
 
 static char *with_bounds(const json_t *site, const struct section *section, const char *lower, const char *length) {
   return g_strdup_printf("%s[%s:%s]%s", section->prefix, lower, length,
-                         section->lower ? section->suffix : get_text(site, "row_shape"));
+                         *section->suffix ? section->suffix : get_text(site, "row_shape"));
 }
 
 char *section_text(const json_t *site, struct reach reach) {

@@ -46,12 +46,14 @@ static struct proposal *proposal_new(json_t *site) {
   struct usage usage = usage_from_json(json_object_get(site, "usage"));
   uint64_t element = get_count(site, "element_size"), extent = (uint64_t)reach_size(usage.mapped);
   bool minor = element ? extent <= 1 && element <= LARGEST_SMALL_STRUCT : extent <= LARGEST_SCALAR;
+  /* Clang names only a section's first dimension, so a part of a row cannot be written back. */
+  bool whole_rows = usage.shortest % MAX(get_count(site, "row_elements"), 1) == 0;
   bool settled = usage.judged_bytes[UP] == get_count(site, "h2d_bytes") &&
                  usage.judged_bytes[DOWN] == get_count(site, "d2h_bytes");
   *proposal = (struct proposal){
       site, usage,
       .judged = settled && !usage.escaped && !minor && strcmp(type, "firstprivate") != 0,
-      .editable = text_is(site, "origin", "clause") && *get_text(site, "expression"),
+      .editable = text_is(site, "origin", "clause") && *get_text(site, "expression") && whole_rows,
       .had = {g_str_has_prefix(type, "to"), g_str_has_suffix(type, "from")},
       .needed = reach_union(usage.used, reach_union(usage.read, usage.written)),
       .partners = g_ptr_array_new()};

@@ -123,7 +123,7 @@ static void add_link_flags(struct command *command, const char *folder) {
     add(command, "--offload-opt=%s", device_instrumentation[i]);
   }
   for (size_t i = 0; i < G_N_ELEMENTS(wrapped); i++) {
-    add(command, "-Xoffload-linker");
+    add(command, "-Xoffload-linker-" TRIPLE);
     add(command, "-Wl,--wrap=%s", wrapped[i]);
   }
 }

@@ -1,5 +1,6 @@
 /* Finds device code whose accesses the audit cannot have seen. */
 #include "audit/build_flags.h"
+#include "audit/wrapped.h"
 #include "profile/process.h"
 
 #include <dlfcn.h>
@@ -19,15 +20,15 @@ static const char harmless_imports[] =
 static const char generated_code[] =
     "^(?!__omp_offloading_)(__|_init$|_fini$|_GLOBAL__|mapwise_|frame_dummy$|(de)?register_tm_clones$|\\.|asan\\.)";
 
-/* libm's few functions that take pointers are all wrapped. */
-static bool is_in_libm(const char *symbol) {
+/* libm's few functions that take pointers must have been wrapped. */
+static bool is_pure_math(const char *symbol) {
   static void *libm;
   if (!libm)
     libm = dlopen(LIBM_SO, RTLD_LAZY);
   g_autofree char *name = g_strndup(symbol, strcspn(symbol, "@"));
   Dl_info found;
   void *function = dlsym(libm, name);
-  return function && dladdr(function, &found) && g_str_has_suffix(found.dli_fname, LIBM_SO);
+  return !g_strv_contains((const char *[]){WRAPPED_FUNCTIONS, NULL}, name) && function && dladdr(function, &found) && g_str_has_suffix(found.dli_fname, LIBM_SO);
 }
 
 static bool was_built_for_audit(const struct module *module, Dwarf_Addr address) {
@@ -41,7 +42,7 @@ static bool is_unseen(const struct module *module, const char *name, const GElf_
   int type = GELF_ST_TYPE(symbol->st_info);
   if (symbol->st_shndx == SHN_UNDEF)
     return (type == STT_FUNC || type == STT_NOTYPE || type == STT_GNU_IFUNC) &&
-           !g_regex_match_simple(harmless_imports, name, 0, 0) && !is_in_libm(name);
+           !g_regex_match_simple(harmless_imports, name, 0, 0) && !is_pure_math(name);
   return type == STT_FUNC && symbol->st_size && !was_built_for_audit(module, symbol->st_value) &&
          !g_regex_match_simple(generated_code, name, 0, 0);
 }

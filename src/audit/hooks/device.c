@@ -57,6 +57,9 @@ HOOK void __asan_storeN(uintptr_t address, size_t size) {
 HOOK void __asan_handle_no_return(void) {
 }
 
+/* That pass loads this, and has no use for it when it only adds calls. */
+__attribute__((used)) uintptr_t __memprof_shadow_memory_dynamic_address;
+
 HOOK void __memprof_store(uintptr_t address) {
   __asan_load1(address);
 }
