@@ -96,8 +96,8 @@ void device_access(struct span span, bool writes, const void *access) {
   }
 }
 
-EXPORT void mapwise_audit_device_access(uintptr_t address, size_t size, bool writes) {
-  device_access(span_of((void *)address, size), writes, __builtin_return_address(0));
+EXPORT void mapwise_audit_device_access(uintptr_t address, size_t size, bool writes, const void *caller) {
+  device_access(span_of((void *)address, size), writes, caller);
 }
 
 static void host_write(struct span span) {

@@ -101,6 +101,11 @@ static void add_compile_flags(struct command *command) {
   add_for_device(command, "-Xclang=", "-O2");
   add_for_device(command, "-Xclang=", "-disable-llvm-passes");
   add_for_device(command, "-U", "_FORTIFY_SOURCE");
+  /* These shorten a hook from eight instructions to five. */
+  for (size_t i = 0; i < 2 && __builtin_cpu_supports("bmi2"); i++) {
+    add_for_device(command, "-Xclang=", "-target-feature");
+    add_for_device(command, "-Xclang=", i ? "+bmi2" : "+bmi");
+  }
   /* Nothing has inlined a C99 `inline` function by the time of the link, so it needs a body there. */
   if (command->only_c)
     add_for_device(command, "-Xclang=", "-fgnu89-inline");

@@ -69,7 +69,7 @@ static inline __attribute__((always_inline)) uint8_t *card_of(uintptr_t address)
 /* What the hooks call when they cannot settle an access themselves. */
 #pragma GCC visibility push(default)
 void mapwise_audit_start(void);
-__attribute__((cold)) void mapwise_audit_queue(uintptr_t address);
-__attribute__((cold)) void mapwise_audit_device_access(uintptr_t address, size_t size, bool writes);
+void mapwise_audit_queue(uintptr_t address);
+void mapwise_audit_device_access(uintptr_t address, size_t size, bool writes, const void *caller);
 void mapwise_audit_host_access(uintptr_t address, size_t size, bool writes, const void *caller);
 #pragma GCC visibility pop

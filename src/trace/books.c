@@ -23,17 +23,23 @@ struct ledger_header *ledger;
 static _Atomic enum { UNOPENED, OPEN, FORKED, NOT_TRACED } state;
 static char stem[PATH_MAX - 32];
 static size_t file_size;
-static pthread_mutex_t lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+static atomic_bool locked;
 static _Thread_local bool held;
 
+/* It is taken some twenty times a construct and seldom contended. A mutex would cost two atomic
+ * instructions and two calls each time, a sixth of the tracer's overhead. */
 void books_lock(void) {
-  pthread_mutex_lock(&lock);
+  for (unsigned tries = 0; atomic_exchange_explicit(&locked, true, memory_order_acquire); tries++)
+    if (tries < 100)
+      sched_yield();
+    else
+      usleep(50);
   held = true;
 }
 
 void books_unlock(void) {
   held = false;
-  pthread_mutex_unlock(&lock);
+  atomic_store_explicit(&locked, false, memory_order_release);
 }
 
 bool books_held(void) {

@@ -6,29 +6,47 @@
 
 #define HOOK __attribute__((always_inline, used, no_sanitize("kernel-address")))
 
+/* These keep the caller's registers, which spares the loops around the hooks from spilling them. */
+#define SLOW_PATH __attribute__((noinline, cold, preserve_most, no_sanitize("kernel-address")))
+
+SLOW_PATH static void mapwise_examine(uintptr_t address, size_t size, bool writes) {
+  mapwise_audit_device_access(address, size, writes, __builtin_return_address(0));
+}
+
+SLOW_PATH static void mapwise_queue(uintptr_t address) {
+  mapwise_audit_queue(address);
+}
+
+/* With hooks, a loop is too long for the processor to run ahead to its next cache miss. */
+__attribute__((always_inline)) static inline void look_ahead(uintptr_t address) {
+  __builtin_prefetch((const void *)(address + 1024));
+}
+
 #define DEFINE_HOOKS(size, type) \
   typedef type __attribute__((aligned(1), may_alias)) state##size; \
   HOOK void __asan_load##size(uintptr_t address) { \
     state##size *shadow = (state##size *)shadow_of(address), state = *shadow; \
+    look_ahead(address); \
     if (__builtin_expect(ALL_HAVE(type, state, READABLE), true)) \
       return; \
     if (ALL_HAVE(type, state, VALID | MAPPED)) \
       *shadow = AFTER_READ(type, state); \
     else \
-      mapwise_audit_device_access(address, size, false); \
+      mapwise_examine(address, size, false); \
   } \
   HOOK void __asan_store##size(uintptr_t address) { \
     state##size *shadow = (state##size *)shadow_of(address), state = *shadow; \
+    look_ahead(address); \
     if (__builtin_expect(ALL_HAVE(type, state, DIRTY), true)) \
       return; \
     if (!ALL_HAVE(type, state, MAPPED)) { \
-      mapwise_audit_device_access(address, size, true); \
+      mapwise_examine(address, size, true); \
       return; \
     } \
     /* The read of an atomic update has no size, and marked the first byte only. */ \
     *shadow = AFTER_WRITE(type, state) | (type)((state & CONSUMED) * EACH_BYTE(type, 1)); \
     if (!(*card_of(address) & CARD_QUEUED)) \
-      mapwise_audit_queue(address); \
+      mapwise_queue(address); \
   }
 
 DEFINE_HOOKS(1, uint8_t)
@@ -47,11 +65,11 @@ HOOK void __asan_store16(uintptr_t address) {
 }
 
 HOOK void __asan_loadN(uintptr_t address, size_t size) {
-  mapwise_audit_device_access(address, size, false);
+  mapwise_examine(address, size, false);
 }
 
 HOOK void __asan_storeN(uintptr_t address, size_t size) {
-  mapwise_audit_device_access(address, size, true);
+  mapwise_examine(address, size, true);
 }
 
 HOOK void __asan_handle_no_return(void) {
