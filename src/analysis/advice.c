@@ -12,6 +12,10 @@ static uint64_t saved_by(const struct proposal *proposal, struct cut cut, int di
   const json_t *site = proposal->site;
   uint64_t bytes = get_count(site, byte_fields[direction]);
   uint64_t per_element = MAX(get_count(site, "element_size"), 1) * get_count(site, copy_fields_of[direction]);
+  /* Instances of a template share a clause, but not an element size. */
+  int64_t mapped = reach_size(proposal->usage.mapped);
+  if (cut.kind == FIXED && proposal->usage.shortest == (uint64_t)mapped)
+    return bytes / (uint64_t)mapped * (uint64_t)(mapped - reach_size(cut.reach));
   if (cut.kind == FIXED)
     return bytes - MIN(bytes, (uint64_t)reach_size(cut.reach) * per_element);
   return cut.kind == TRIMMED ? MIN(bytes, (uint64_t)(cut.reach.head + cut.reach.tail) * per_element) : 0;

@@ -16,11 +16,12 @@ static const char takes_value[] =
     "-X(linker|clang|assembler|preprocessor|arch_host)|-mllvm|-target|-arch|--param)$";
 
 /* Host code is instrumented after optimisation, with calls. The vectoriser's interleaving is the one
- * step that would read what the source does not. */
+ * step that would read what the source does not. Only the smallest functions are inlined, so that
+ * each instance of a template with a directive stays a function whose types can be looked up. */
 static const char *const host_instrumentation[] = {
     "-asan-instrumentation-with-call-threshold=0", "-asan-memory-access-callback-prefix=mapwise_host_",
     "-asan-kernel-mem-intrinsic-prefix", "-asan-opt=0", "-asan-stack=0", "-asan-globals=0",
-    "-asan-use-stack-safety=0", "-enable-interleaved-mem-accesses=false"};
+    "-asan-use-stack-safety=0", "-enable-interleaved-mem-accesses=false", "-inline-threshold=40", "-inlinehint-threshold=40"};
 
 /* Optimising invents and drops accesses, so device code stays as written until it is linked. There
  * locals go into registers, the accesses that remain get hooks, and only then is it optimised. */

@@ -174,7 +174,8 @@ static void describe_usage(const struct process *process, struct site_view *view
     return;
   g_auto(section_t) section = section_parse(get_text(view->json, "expression"));
   if (site->origin != FROM_API) {
-    view->shape = shape_of(process_module(process, site->caller.module), site->caller.offset - 1, &section, declared);
+    const struct use use = {process_module(process, site->caller.module), site->caller.offset - 1, get_text(view->json, "function"), declared};
+    view->shape = shape_of(&use, &section);
     find_origin(view, &section);
   }
   const struct shape *shape = &view->shape;

@@ -1,7 +1,5 @@
 #include "profile/shape.h"
 
-#include "profile/variables.h"
-
 #include <dwarf.h>
 #include <inttypes.h>
 
@@ -52,9 +50,7 @@ static bool select_member(Dwarf_Die *record, const char *name, Dwarf_Die *type) 
 }
 
 struct walk {
-  struct module *module;
-  Dwarf_Addr address;
-  unsigned line;
+  const struct use *use;
   const char *next;
   struct cursor cursor;
 };
@@ -80,7 +76,7 @@ static bool follow(struct walk *walk) {
     walk->next += *walk->next == ')';
   } else {
     g_autofree char *name = take_name(walk);
-    known = variable_type(walk->module, walk->address, name, walk->line, &cursor->type);
+    known = variable_type(walk->use, name, &cursor->type);
   }
   while (*walk->next == '[' || *walk->next == '.' || g_str_has_prefix(walk->next, "->")) {
     if (*walk->next != '.')
@@ -93,16 +89,16 @@ static bool follow(struct walk *walk) {
     walk->next += *walk->next == '.' ? 1 : 2;
     g_autofree char *name = take_name(walk);
     Dwarf_Die record = cursor->type;
-    known = (known && select_member(&record, name, &cursor->type)) || any_member_type(walk->module, name, &cursor->type);
+    known = (known && select_member(&record, name, &cursor->type)) || any_member_type(walk->use->module, name, &cursor->type);
     cursor->taken = 0;
   }
   return known;
 }
 
-struct shape shape_of(struct module *module, Dwarf_Addr address, const struct section *section, unsigned line) {
+struct shape shape_of(const struct use *use, const struct section *section) {
   struct shape shape = {0};
-  struct walk walk = {module, address, line, section->prefix};
-  if (!module || !module->dwarf || !follow(&walk) || *walk.next)
+  struct walk walk = {use, section->prefix};
+  if (!use->module || !use->module->dwarf || !follow(&walk) || *walk.next)
     return shape;
   struct cursor *cursor = &walk.cursor;
   bool has_rows = section->lower || is_array(&cursor->type);

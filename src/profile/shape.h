@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/section.h"
-#include "profile/debug_info.h"
+#include "profile/variables.h"
 
 struct shape {
   size_t element_size;   /* 0 if the type is unknown. */
@@ -11,8 +11,7 @@ struct shape {
   Dwarf_Die element;
 };
 
-/* `line` is where the compiler says that the item's variable was declared. */
-struct shape shape_of(struct module *module, Dwarf_Addr address, const struct section *section, unsigned line);
+struct shape shape_of(const struct use *use, const struct section *section);
 
 /* The member of an element that holds a byte, as ".items" or ".cells.data"; NULL for padding. */
 char *shape_member_at(const struct shape *shape, size_t offset);

@@ -19,20 +19,32 @@ static bool declared_on(Dwarf_Die *die, unsigned line) {
   return dwarf_decl_line(die, &own) == 0 && (unsigned)own == line;
 }
 
-/* With a line, the search also enters the blocks within the scope. */
-static bool find_in(Dwarf_Die *scope, const char *name, unsigned line, Dwarf_Die *found) {
-  Dwarf_Die child, origin;
+/* Whether a function's entry is for "outer::name", whatever its template arguments. */
+static bool is_function_named(Dwarf_Die *function, const char *qualified) {
+  const char *own = dwarf_diename(function), *name = g_strrstr(qualified, "::");
+  name = name ? name + 2 : qualified;
+  return own && g_str_has_prefix(own, name) && strchr("<", own[strlen(name)]);
+}
+
+/* Gathers the variables of a name from a function and all that was inlined into it. */
+static void gather(Dwarf_Die *scope, const struct use *use, const char *name, bool in_own_function,
+                   GArray *anywhere, GArray *own) {
+  if (dwarf_tag(scope) != DW_TAG_lexical_block)
+    in_own_function = is_function_named(scope, use->function);
+  Dwarf_Die child;
   for (int done = dwarf_child(scope, &child); !done; done = dwarf_siblingof(&child, &child)) {
-    if (is_variable(&child) && g_strcmp0(dwarf_diename(&child), name) == 0 && (!line || declared_on(&child, line))) {
-      *found = child;
-      return true;
-    }
-    if (line && dwarf_tag(&child) == DW_TAG_lexical_block && find_in(&child, name, line, found))
-      return true;
+    int tag = dwarf_tag(&child);
+    if (tag == DW_TAG_lexical_block || tag == DW_TAG_inlined_subroutine)
+      gather(&child, use, name, in_own_function, anywhere, own);
+    if (!is_variable(&child) || g_strcmp0(dwarf_diename(&child), name) != 0)
+      continue;
+    g_array_append_val(anywhere, child);
+    if (in_own_function)
+      g_array_append_val(own, child);
   }
   Dwarf_Attribute attribute;
-  return dwarf_formref_die(dwarf_attr(scope, DW_AT_abstract_origin, &attribute), &origin) &&
-         find_in(&origin, name, line, found);
+  if (dwarf_formref_die(dwarf_attr(scope, DW_AT_abstract_origin, &attribute), &child))
+    gather(&child, use, name, in_own_function, anywhere, own);
 }
 
 static void index_variables(GHashTable *index, Dwarf_Die *parent) {
@@ -71,7 +83,7 @@ static bool same_layout(Dwarf_Die a, Dwarf_Die b) {
   return has_first == has_second && (!has_first || same_layout(a, b));
 }
 
-enum wanted { ON_LINE, GLOBAL, MEMBER };
+enum wanted { ON_LINE, ANY, GLOBAL, MEMBER };
 
 /* Only if all candidates agree: a wrong element size would make wrong advice. */
 static bool agreed_type(const GArray *declarations, enum wanted wanted, unsigned line, Dwarf_Die *type) {
@@ -80,7 +92,7 @@ static bool agreed_type(const GArray *declarations, enum wanted wanted, unsigned
     Dwarf_Die *die = &g_array_index(declarations, Dwarf_Die, i), own;
     bool fits = wanted == MEMBER    ? !is_variable(die)
                 : wanted == ON_LINE ? is_variable(die) && declared_on(die, line)
-                                    : dwarf_hasattr_integrate(die, DW_AT_external);
+                                    : wanted == ANY || dwarf_hasattr_integrate(die, DW_AT_external);
     if (!fits || !type_of(die, &own))
       continue;
     if (found && !same_layout(*type, own))
@@ -91,22 +103,20 @@ static bool agreed_type(const GArray *declarations, enum wanted wanted, unsigned
   return found;
 }
 
-bool variable_type(struct module *module, Dwarf_Addr address, const char *name, unsigned line, Dwarf_Die *type) {
-  g_autoptr(GArray) scopes = module_scopes_at(module, address);
-  Dwarf_Die found, unit;
-  /* The function's own variables first, which tells the instances of a template apart. */
-  for (int exact = 1; exact >= 0; exact--)
-    for (size_t i = scopes->len; i-- > 0;) {
-      Dwarf_Die *scope = &g_array_index(scopes, Dwarf_Die, i);
-      if (find_in(scope, name, exact ? line : 0, &found))
-        return type_of(&found, type);
-      if (!exact && dwarf_tag(scope) != DW_TAG_lexical_block)
-        break;
-    }
-  if (module_unit_at(module, address, &unit) && find_in(&unit, name, line, &found))
-    return type_of(&found, type);
-  const GArray *declarations = declarations_of(module, name);
-  return agreed_type(declarations, ON_LINE, line, type) || agreed_type(declarations, GLOBAL, 0, type);
+/* Clang gives the runtime's calls no line, so the address tells only the outermost function. */
+bool variable_type(const struct use *use, const char *name, Dwarf_Die *type) {
+  g_autoptr(GArray) scopes = module_scopes_at(use->module, use->address);
+  g_autoptr(GArray) anywhere = g_array_new(false, false, sizeof(Dwarf_Die));
+  g_autoptr(GArray) own = g_array_new(false, false, sizeof(Dwarf_Die));
+  if (scopes->len > 0)
+    gather(&g_array_index(scopes, Dwarf_Die, 0), use, name, false, anywhere, own);
+  if (agreed_type(anywhere, ON_LINE, use->declared, type))
+    return true;
+  const GArray *declarations = declarations_of(use->module, name);
+  if (agreed_type(declarations, ON_LINE, use->declared, type))
+    return true;
+  /* `this` has no line, and for a member the compiler gives the member's. */
+  return own->len > 0 ? agreed_type(own, ANY, 0, type) : agreed_type(declarations, GLOBAL, 0, type);
 }
 
 bool any_member_type(struct module *module, const char *name, Dwarf_Die *type) {

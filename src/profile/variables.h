@@ -3,9 +3,16 @@
 
 #include "profile/debug_info.h"
 
-/* The type of the variable `name` that the code at `address` sees. `line` is where the compiler
- * says that it was declared. */
-bool variable_type(struct module *module, Dwarf_Addr address, const char *name, unsigned line, Dwarf_Die *type);
+/* Where a name is used. */
+struct use {
+  struct module *module;
+  Dwarf_Addr address;
+  const char *function;
+  unsigned declared; /* The line that the compiler gives for the name's declaration. */
+};
+
+/* False if it is unknown or in doubt. */
+bool variable_type(const struct use *use, const char *name, Dwarf_Die *type);
 
 /* The same for a struct's member, when its struct cannot be found. */
 bool any_member_type(struct module *module, const char *name, Dwarf_Die *type);

@@ -34,6 +34,7 @@ static void init(struct construct *construct, enum construct_kind kind, struct s
   construct->clauses = construct->inline_clauses;
   construct->capacity = INLINE_CLAUSES;
   construct->count = construct->cursor = 0;
+  construct->launched = false;
 }
 
 static void count_execution(const struct construct *construct, const struct clause *clause) {
@@ -99,7 +100,9 @@ void construct_add_component(struct construct *construct, void *base, void *begi
   if (!*site)
     *site = site_new(construct->key, FROM_MAPPER, name, clause->type, construct->caller);
   clause->site = *site;
-  count_execution(construct, clause);
+  clause->allocated = construct->launched;
+  if (!construct->launched)
+    count_execution(construct, clause);
 }
 
 void construct_close(struct construct *construct) {

@@ -35,6 +35,7 @@ struct construct {
   const void *caller;
   struct clause *clauses;
   size_t count, capacity, cursor;
+  bool launched; /* After its kernel, a construct's mappers run a second time. */
   struct construct *outer;
   struct clause inline_clauses[INLINE_CLAUSES];
 };

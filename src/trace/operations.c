@@ -192,8 +192,10 @@ static void open_operation(struct construct *construct, const struct event *even
 
   struct transfer transfer = transfer_of(construct);
   operation.compared = is_copy(event) && transfer.host && !clause_is_minor(operation.clause, event->bytes);
-  if (event->kind == EVENT_KERNEL)
+  if (event->kind == EVENT_KERNEL) {
+    construct->launched = true;
     mappings_kernel_runs(event->device);
+  }
   if (watcher && event->kind == EVENT_KERNEL)
     watcher->kernel_begins(construct);
   else if (watcher && event->kind == EVENT_ALLOCATE)

@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.16)
+project(app CXX)
+find_package(Threads REQUIRED)
+add_library(smooth SHARED smooth.cpp)
+add_library(norm STATIC norm.cpp)
+add_executable(app main.cpp)
+target_link_libraries(app smooth norm Threads::Threads)
