@@ -134,9 +134,13 @@ struct Bench {
     measure(name.c_str(), repeat, [] {}, [&] { launch<L, W>(); }, [&] { return right; });
   }
 
-  template <Workload L> void time_both(const std::string &name) {
+  template <Workload L> void time_all(const std::string &name) {
     time<L, 1>(name + ", CUDA");
     time<L, 4>(name + ", CUDA with vectors");
+    // CUDA spins while it waits. LLVM's runtime sleeps, as this makes CUDA do.
+    check(cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync));
+    time<L, 4>(name + ", CUDA with vectors, sleeping");
+    check(cudaSetDeviceFlags(cudaDeviceScheduleSpin));
   }
 };
 
@@ -161,11 +165,11 @@ int main(int argc, char **argv) {
               nullptr,
               std::atoi(argv[2])};
   check(cudaMalloc(&bench.result, sizeof(Total)));
-  bench.time_both<VECADD>("vecadd");
-  bench.time_both<SAXPY>("saxpy");
-  bench.time_both<DOT>("dot");
-  bench.time_both<COPY>("copy");
-  bench.time_both<REVERSE>("reverse");
-  bench.time_both<TILE>("tile");
-  bench.time_both<STENCIL>("stencil");
+  bench.time_all<VECADD>("vecadd");
+  bench.time_all<SAXPY>("saxpy");
+  bench.time_all<DOT>("dot");
+  bench.time_all<COPY>("copy");
+  bench.time_all<REVERSE>("reverse");
+  bench.time_all<TILE>("tile");
+  bench.time_all<STENCIL>("stencil");
 }

@@ -1,0 +1,46 @@
+# The tests and the linters. pytest runs everything, the C tests included.
+
+.PHONY: test test-programs lint format
+PYTHON ?= /usr/bin/python3
+TESTS := $(BUILD)/tests
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
+
+test: test-programs
+	@MAPWISE_BUILD='$(abspath $(BUILD))' MAPWISE_CLANG='$(LLVM_BINDIR)/clang' \
+	  $(PYTHON) -m pytest -q -n auto -p no:cacheprovider tests $(ARGS)
+
+# The sanitizers' builds are builds of their own. Device code cannot take these flags, nor its
+# link the static runtime.
+ASAN_LIBRARY = $(shell $(CC) -print-file-name=libclang_rt.asan-x86_64.so)
+test-programs: all $(TESTS)/unit
+	@$(MAKE) --no-print-directory BUILD='$(TESTS)/sanitized' OFFLOAD_ARCH= '$(TESTS)/sanitized/tests/unit' \
+	  CFLAGS='-O1 -g $(addprefix -Xarch_host ,$(SANITIZERS))' \
+	  LDFLAGS='-fno-sanitize=all $(ASAN_LIBRARY) -Wl,-rpath,$(dir $(ASAN_LIBRARY))'
+	@$(MAKE) --no-print-directory BUILD='$(TESTS)/fuzzed' OFFLOAD_ARCH= '$(TESTS)/fuzzed/tests/fuzz' \
+	  CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link'
+
+UNIT_OBJECTS := $(call objects,tests/unit/*.c)
+COUNTED_CALLS := omp_target_alloc omp_target_free llvm_omp_target_alloc_host llvm_omp_target_free_host
+$(UNIT_OBJECTS): OPENMP := $(OFFLOAD_FLAGS)
+$(TESTS)/unit: $(UNIT_OBJECTS) $(ENGINE_OBJECTS) $(LIBRARY_OBJECTS) $(PRIVATE)/libomp.so
+	$(call quiet,LINK) $(LINK_OFFLOAD) -lcmocka $(addprefix -Wl$(comma)--wrap=,$(COUNTED_CALLS)) \
+	  $(call rpath,../lib/mapwise) -o $@
+
+$(TESTS)/fuzz: $(call objects,tests/fuzz/parsers.c src/profile/schema.c) $(REPORT_OBJECTS)
+	$(call quiet,LINK) $(LINK) -fsanitize=fuzzer $^ $(REPORT_LIBS) -o $@
+
+SOURCES = $(shell find src include bench tests docs -name '*.[ch]' -o -name '*.[ch]pp' -o -name '*.cu' -o -name '*.cuh')
+TIDIED = $(addprefix tidy/,$(filter %.c,$(SOURCES)))
+
+format:
+	$(LLVM_BINDIR)/clang-format -i $(SOURCES)
+
+lint: $(TIDIED)
+	$(LLVM_BINDIR)/clang-format --dry-run --Werror $(filter-out tidy/%,$(SOURCES))
+	shellcheck .ci/run src/packaging/*.sh src/packaging/*.bash
+	$(PYTHON) -m flake8 --max-line-length 100 bench tests
+	$(PYTHON) -m mypy --strict --ignore-missing-imports --cache-dir /dev/null bench
+
+tidy/%: %
+	@$(LLVM_BINDIR)/clang-tidy --quiet $< -- $(SOURCE_FLAGS) -fopenmp 2>&1 | \
+	  { ! grep -v 'warnings\? generated'; }

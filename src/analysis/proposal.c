@@ -53,7 +53,7 @@ static struct proposal *proposal_new(json_t *site) {
   *proposal = (struct proposal){
       site, usage,
       .judged = settled && !usage.escaped && !minor && strcmp(type, "firstprivate") != 0,
-      .editable = text_is(site, "origin", "clause") && *get_text(site, "expression") && whole_rows,
+      .editable = text_is(site, "origin", "clause") && *get_text(site, "expression") && whole_rows && !usage.sometimes_empty,
       .had = {g_str_has_prefix(type, "to"), g_str_has_suffix(type, "from")},
       .needed = reach_union(usage.used, reach_union(usage.read, usage.written)),
       .partners = g_ptr_array_new()};

@@ -12,6 +12,7 @@ struct field {
 };
 
 static const struct field reaches[] = {FIELD("used", used), FIELD("read", read), FIELD("written", written)};
+static const struct field flags[] = {FIELD("sometimes_empty", sometimes_empty), FIELD("holes", holes), FIELD("escaped", escaped)};
 static const struct field sums[] = {
     FIELD("mappings", owned), FIELD("used_bytes", used_bytes), FIELD("enclosed_bytes", enclosed_bytes),
     FIELD("h2d_judged", judged_bytes[UP]), FIELD("d2h_judged", judged_bytes[DOWN]),
@@ -48,8 +49,9 @@ json_t *usage_to_json(const struct usage *usage) {
   for (size_t i = 0; i < G_N_ELEMENTS(sums); i++)
     set_count(object, sums[i].name, *(uint64_t *)member(usage, sums[i]));
   set_count(object, "fewest_written", usage->fewest_written);
-  json_object_set_new(object, "holes", json_boolean(usage->holes));
-  json_object_set_new(object, "escaped", json_boolean(usage->escaped));
+  for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
+    if (*(bool *)member(usage, flags[i]))
+      json_object_set_new(object, flags[i].name, json_true());
   return object;
 }
 
@@ -59,9 +61,9 @@ struct usage usage_from_json(const json_t *object) {
                         .common_first = common.first,
                         .common_end = common.end,
                         .shortest = get_count(object, "shortest"),
-                        .fewest_written = get_count(object, "fewest_written"),
-                        .holes = get_flag(object, "holes"),
-                        .escaped = get_flag(object, "escaped")};
+                        .fewest_written = get_count(object, "fewest_written")};
+  for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
+    *(bool *)member(&usage, flags[i]) = get_flag(object, flags[i].name);
   for (size_t i = 0; i < G_N_ELEMENTS(reaches); i++)
     *(struct reach *)member(&usage, reaches[i]) = reach_from_json(json_object_get(object, reaches[i].name));
   for (size_t i = 0; i < G_N_ELEMENTS(sums); i++)
@@ -90,8 +92,8 @@ void usage_json_merge(json_t *into, const json_t *other) {
   }
   for (size_t i = 0; i < G_N_ELEMENTS(sums); i++)
     *(uint64_t *)member(&a, sums[i]) += *(uint64_t *)member(&b, sums[i]);
-  a.holes |= b.holes;
-  a.escaped |= b.escaped;
+  for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
+    *(bool *)member(&a, flags[i]) |= *(bool *)member(&b, flags[i]);
   json_object_update_new(into, usage_to_json(&a));
 
   const char *clause;

@@ -51,6 +51,7 @@ static struct reach reach_in_rows(struct coverage coverage, struct span mapped, 
 
 static void note_range(struct site *site, struct span span, uintptr_t base) {
   struct reach range = reach_of(span, span, base);
+  site->tally.usage.sometimes_empty |= !span_size(span);
   usage_add_range(&site->tally.usage, range, range.first, range.end, span_size(span));
 }
 

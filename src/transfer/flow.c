@@ -164,16 +164,19 @@ mapwise_status flow_run(const struct flow *flow) {
     directions |= flow->lanes[i].direction;
   }
 
+  /* The host device's kernels want all cores, and LLVM 19 aborts if one starts on a thread that has
+   * been a worker in an earlier one. */
+  bool on_host = recorder_is_host_device(flow->device);
   struct pipeline line = {.chunks = divide_up(flow->elements, plan->chunk),
                           .slots = plan->slots,
                           .threads = plan->threads,
                           .context = &run};
   add_stage(&line, run.gather_pieces, (struct stage){gather, run.gather_pieces, 0});
   if (plan->method == IN_PLACE) {
-    add_stage(&line, true, (struct stage){compute_in_place, 1, plan->kernel_threads});
+    add_stage(&line, true, (struct stage){compute_in_place, 1, plan->kernel_threads, on_host});
   } else {
     add_stage(&line, directions & MAPWISE_TO, (struct stage){upload, 1, plan->link_threads});
-    add_stage(&line, flow->function, (struct stage){compute, 1, plan->kernel_threads});
+    add_stage(&line, flow->function, (struct stage){compute, 1, plan->kernel_threads, on_host});
     add_stage(&line, directions & MAPWISE_FROM, (struct stage){download, 1, plan->link_threads});
   }
   add_stage(&line, run.scatter_pieces, (struct stage){scatter, run.scatter_pieces, 0});

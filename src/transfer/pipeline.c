@@ -3,7 +3,6 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 
 struct slot {
   bool in_use;
@@ -12,6 +11,7 @@ struct slot {
 
 struct progress {
   const struct pipeline *pipeline;
+  pthread_t caller;
   pthread_mutex_t lock;
   struct slot slots[MAX_SLOTS];
   size_t running[MAX_STAGES];
@@ -36,7 +36,8 @@ static struct slot *choose(struct progress *progress) {
     const struct stage *stage = &progress->pipeline->stages[slot->stage];
     bool limited = stage->most_threads > 0;
     if (!slot->in_use || slot->pieces_taken == stage->pieces ||
-        (limited && progress->running[slot->stage] == stage->most_threads))
+        (limited && progress->running[slot->stage] == stage->most_threads) ||
+        (stage->callers_only && !pthread_equal(progress->caller, pthread_self())))
       continue;
     if (!best || (limited == best_is_limited ? slot->chunk < best->chunk : limited)) {
       best = slot;
@@ -98,7 +99,7 @@ static void work(struct progress *progress) {
 }
 
 mapwise_status pipeline_run(const struct pipeline *pipeline) {
-  struct progress progress = {.pipeline = pipeline, .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP};
+  struct progress progress = {.pipeline = pipeline, .caller = pthread_self(), .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP};
   for (size_t i = 0; i < pipeline->slots; i++)
     start_next_chunk(&progress, &progress.slots[i]);
   if (pipeline->threads > 1) {

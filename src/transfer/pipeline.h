@@ -6,6 +6,7 @@
 #pragma once
 
 #include <mapwise/status.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 enum { MAX_SLOTS = 32, MAX_STAGES = 5 };
@@ -18,6 +19,7 @@ struct stage {
   mapwise_status (*run)(void *context, struct task task);
   size_t pieces;       /* Tasks per chunk. */
   size_t most_threads; /* 0 for no limit. Limited stages go first, to keep the device busy. */
+  bool callers_only;   /* No thread but the one that called pipeline_run() may take it. */
 };
 
 struct pipeline {

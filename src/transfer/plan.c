@@ -155,9 +155,6 @@ mapwise_status plan_stream(const struct demand *demand, struct plan *plan) {
     plan->kernel_threads = 2;
     plan->threads = min_size(plan->threads, 2 * plan->link_threads + plan->kernel_threads);
   }
-  /* Each kernel of the host device wants all cores for itself. */
-  if (demand->host_device)
-    plan->kernel_threads = 1;
   return fit_budget(demand, plan) ? MAPWISE_OK : MAPWISE_BUDGET_TOO_SMALL;
 }
 

@@ -22,7 +22,6 @@ struct plan {
 struct demand {
   size_t elements, arrays;
   size_t element_size, moved_size, pageable_size;
-  bool host_device;
   mapwise_stream_options options;
 };
 

@@ -48,7 +48,6 @@ static bool make_lanes(struct lane *lanes, const mapwise_array *arrays, size_t c
 static struct demand demand_of(const struct flow *flow, const mapwise_stream_options *options) {
   struct demand demand = {.elements = flow->elements,
                           .arrays = flow->lane_count,
-                          .host_device = recorder_is_host_device(flow->device),
                           .options = options ? *options : (mapwise_stream_options){0}};
   for (size_t i = 0; i < flow->lane_count; i++) {
     const struct lane *lane = &flow->lanes[i];

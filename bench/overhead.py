@@ -1,0 +1,105 @@
+#!/usr/bin/env python3
+"""Times `mapwise trace` and `mapwise audit`, report included, against the plain program."""
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Sequence
+
+from timing import Timing, at_most, print_table
+
+
+@dataclass
+class Runs:
+    command: Sequence[Any]
+    seconds: list[float] = field(default_factory=list)
+    loop_seconds: list[float] = field(default_factory=list)
+    mib: float = 0
+    answer: str = ""
+
+    def add(self) -> None:
+        start = time.perf_counter()
+        with subprocess.Popen([str(word) for word in self.command], text=True,
+                              stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+            assert process.stdout
+            self.answer, _, loop = process.stdout.read().partition("loop")
+            _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            sys.exit(f"{self.command} failed")
+        self.seconds.append(time.perf_counter() - start)
+        self.loop_seconds.append(float(loop or self.seconds[-1]))
+        self.mib = max(self.mib, usage.ru_maxrss / 1024)
+
+    @property
+    def time(self) -> Timing:
+        return Timing.of(self.seconds)
+
+
+def in_turn(repeat: int, *commands: Sequence[Any]) -> list[Runs]:
+    runs = [Runs(command) for command in commands]
+    for run in runs * repeat:
+        run.add()
+    if len({run.answer for run in runs}) > 1:
+        sys.exit(f"the answers of {commands} differ")
+    return runs
+
+
+def trace(build: Path, repeat: int, gpu: bool) -> None:
+    loads: list[tuple[str, list[Any], float]] = [
+        ("40 regions, three 64 MiB maps", ["large_regions", 40, 64], 1.05)]
+    if gpu:
+        loads += [("the same, pinned", ["large_regions", 40, 64, "pinned"], 1.1)]
+    else:
+        loads += [("200,000 regions, three small maps", ["tiny_regions", 200_000], 1.5),
+                  ("2 million such regions", ["tiny_regions", 2_000_000], 1.5)]
+    rows = []
+    for name, (program, *arguments), target in loads:
+        command = [build / "bench" / program, *arguments]
+        plain, traced = in_turn(repeat, command, [build / "bin/mapwise", "trace", "--", *command])
+        rows.append([name, plain.time, traced.time, f"{traced.mib - plain.mib:+.1f}",
+                     f"{Timing.of(traced.loop_seconds) / Timing.of(plain.loop_seconds):.2f}x",
+                     *at_most(traced.time / plain.time, target)])
+    print_table("trace", ["load", "plain, ms", "traced, ms", "MiB", "the loop alone", "time",
+                          "target", ""], rows)
+
+
+def audit(build: Path, repeat: int) -> None:
+    loads: list[tuple[str, list[Any], float]] = [
+        ("stencil, 512 x 512, 2,000 sweeps", ["stencil", 512, 2000], 5),
+        ("stencil, 2048 x 2048, 200 sweeps", ["stencil", 2048, 200], 5),
+        ("the same, ten times the cells", ["stencil", 6476, 200], 5),
+        ("vector add, 40 regions of 16 MiB arrays", ["large_regions", 40, 16], 3),
+        ("the same, ten times the size", ["large_regions", 40, 160], 3),
+        ("10,000 live mappings", ["many_mappings", 10_000], 5),
+        ("100,000 live mappings", ["many_mappings", 100_000], 5)]
+    rows = []
+    for name, (program, *arguments), target in loads:
+        command = [build / "bench" / program, *arguments]
+        plain, audited = in_turn(repeat, command, [
+            build / "bin/mapwise", "audit", "--", build / f"bench/{program}-audit", *arguments])
+        valgrind = ""
+        if shutil.which("valgrind") and "ten times" not in name and "mappings" not in name:
+            valgrind = f"{in_turn(1, ['valgrind', *command])[0].time / audited.time:.1f}x"
+        rows.append([name, plain.time, audited.time, f"{audited.mib / plain.mib:.2f}x", valgrind,
+                     *at_most(audited.time / plain.time, target)])
+    print_table("audit", ["load", "plain, ms", "audited, ms", "memory", "speed against memcheck",
+                          "time", "target", ""], rows)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, default=Path("build"), help="after `make bench`")
+    parser.add_argument("--repeat", type=int, default=5)
+    parser.add_argument("--gpu", action="store_true", help="the loads for a build with a GPU")
+    options = parser.parse_args()
+    trace(options.build, options.repeat, options.gpu)
+    if not options.gpu:
+        audit(options.build, options.repeat)
+
+
+if __name__ == "__main__":
+    main()

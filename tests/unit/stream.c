@@ -1,0 +1,145 @@
+#include "support.h"
+
+#include <pthread.h>
+
+/* Bytes, in rows of `width`: out = in + the element's index, and state ^= in. */
+struct sample {
+  size_t width;
+  _Atomic size_t elements_seen, largest_chunk;
+};
+
+static int process(const mapwise_chunk *chunk, void *context) {
+  struct sample *sample = context;
+  const uint8_t *in = chunk->data[0];
+  uint8_t *state = chunk->data[1], *out = chunk->data[2], *scratch = chunk->data[3];
+  size_t width = sample->width, first = chunk->first, n = chunk->count * width;
+  /* Without num_teams, LLVM 19 aborts when this is called on a worker of a parallel region. */
+#pragma omp target teams distribute parallel for map(to: in[0:n]) map(tofrom: state[0:n]) \
+    map(from: out[0:n]) map(alloc: scratch[0:n]) num_teams(grid_teams(device.grid, n)) \
+    thread_limit(device.grid.threads)
+  for (size_t i = 0; i < n; i++) {
+    scratch[i] = (uint8_t)(in[i] + first + i / width);
+    out[i] = scratch[i];
+    state[i] ^= in[i];
+  }
+  sample->elements_seen += chunk->count;
+  if (chunk->count > sample->largest_chunk)
+    sample->largest_chunk = chunk->count;
+  return 0;
+}
+
+static mapwise_stream_options random_options(struct random *random, size_t count, size_t width) {
+  mapwise_stream_options options = {.threads = (int)random_below(random, 5),
+                                    .passes = random_below(random, 2) ? 0 : random_below(random, 30)};
+  if (random_below(random, 3) == 0)
+    options.chunk_elements = count / (1 + random_below(random, 9)) + 1;
+  else if (random_below(random, 2) == 0)
+    options.memory_budget = 8 * KIB + 8 * width + count * width / (1 + random_below(random, 8));
+  return options;
+}
+
+static bool stream_once(struct random *random, size_t bytes, bool metered) {
+  struct sample sample = {.width = random_below(random, 2) ? 1 + random_below(random, 8) : 1 + random_size(random, 5000)};
+  size_t width = sample.width, count = bytes / width;
+  struct guarded host[3];
+  mapwise_array arrays[4] = {[3] = {NULL, width, MAPWISE_ALLOC}};
+  bool all_pinned = random_below(random, 4) == 0;
+  for (size_t k = 0; k < 3; k++) {
+    size_t stride = !all_pinned && random_below(random, 4) == 0 ? width + random_below(random, 20) : width;
+    host[k] = guarded_new(random, count * stride, 1, all_pinned || random_below(random, 6) == 0);
+    arrays[k] = (mapwise_array){host[k].data, width, (mapwise_direction[]){MAPWISE_TO, MAPWISE_TOFROM, MAPWISE_FROM}[k], stride};
+  }
+  for (size_t row = 0; row < count; row++)
+    for (size_t i = 0; i < width; i++) {
+      uint8_t in = host[0].data[row * arrays[0].stride + i];
+      host[1].expected[row * arrays[1].stride + i] ^= in;
+      host[2].expected[row * arrays[2].stride + i] = (uint8_t)(in + row);
+    }
+
+  mapwise_stream_options options = random_options(random, count, width);
+  mapwise_meter meter;
+  mapwise_counts counts = {0};
+  bool fine = !mapwise_meter_start(&meter) &&
+              !mapwise_stream(arrays, 4, count, process, &sample, device.number, &options) &&
+              !mapwise_meter_read(&meter, &counts) && sample.elements_seen == count;
+  if (metered)
+    fine &= counts.h2d_bytes == 2 * count * width && counts.d2h_bytes == 2 * count * width;
+  if (options.chunk_elements)
+    fine &= sample.largest_chunk <= options.chunk_elements;
+  for (size_t k = 0; k < 3; k++)
+    fine &= guarded_finish(&host[k]);
+  return fine;
+}
+
+static void streams_are_right_and_move_each_byte_once(void **state) {
+  struct random random = {2};
+  for (int i = 0; i < 200; i++)
+    if (!stream_once(&random, i < 6 ? 10 * MIB + 77 : random_size(&random, 2 * MIB), true))
+      fail_msg("stream %d", i);
+}
+
+static void *stream_several(void *seed) {
+  struct random random = {(uintptr_t)seed};
+  bool fine = true;
+  for (int i = 0; i < 6; i++)
+    fine &= stream_once(&random, random_size(&random, 2 * MIB), false);
+  return fine ? seed : NULL;
+}
+
+static void threads_stream_at_the_same_time(void **state) {
+  pthread_t threads[3];
+  for (uintptr_t i = 0; i < COUNT_OF(threads); i++)
+    assert_int_equal(pthread_create(&threads[i], NULL, stream_several, (void *)(i + 1)), 0);
+  for (size_t i = 0; i < COUNT_OF(threads); i++) {
+    void *result = NULL;
+    pthread_join(threads[i], &result);
+    assert_non_null(result);
+  }
+  int right = 0;
+#pragma omp parallel num_threads(2) reduction(+: right)
+  right += stream_several((void *)(uintptr_t)(20 + omp_get_thread_num())) != NULL;
+  assert_int_equal(right, 2);
+}
+
+static int stop_at_third(const mapwise_chunk *chunk, void *calls) {
+  return ++*(_Atomic int *)calls == 3;
+}
+
+static void a_chunk_function_can_stop_the_stream(void **state) {
+  static int data[10000];
+  _Atomic int calls = 0;
+  mapwise_array array = {data, sizeof *data, MAPWISE_TO};
+  mapwise_stream_options options = {.chunk_elements = 10};
+  assert_int_equal(mapwise_stream(&array, 1, COUNT_OF(data), stop_at_third, &calls, device.number, &options), MAPWISE_STOPPED);
+  assert_int_equal(calls, 3);
+}
+
+static void impossible_streams_are_refused_before_any_work(void **state) {
+  static int data[1000];
+  _Atomic int calls = 0;
+  const struct {
+    mapwise_array arrays[2];
+    size_t count, budget;
+    mapwise_status status;
+  } cases[] = {
+      {{{data, 4, MAPWISE_TO}, {data + 1, 4, MAPWISE_FROM}}, 100, 0, MAPWISE_INVALID_ARGUMENT},
+      {{{data, 4, MAPWISE_TO}, {NULL, 4, MAPWISE_FROM}}, 100, 0, MAPWISE_INVALID_ARGUMENT},
+      {{{data, 4, MAPWISE_TO}, {data, 0, MAPWISE_TO}}, 100, 0, MAPWISE_INVALID_ARGUMENT},
+      {{{data, 8, MAPWISE_TO, 4}, {data, 4, MAPWISE_TO}}, 100, 0, MAPWISE_INVALID_ARGUMENT},
+      {{{data, 4, MAPWISE_TO}, {data, 4, MAPWISE_TO}}, SIZE_MAX / 2, 0, MAPWISE_INVALID_ARGUMENT},
+      {{{data, 4, MAPWISE_TO}, {data, 4, MAPWISE_TO}}, 100, 16, MAPWISE_BUDGET_TOO_SMALL}};
+  for (size_t i = 0; i < COUNT_OF(cases); i++)
+    assert_int_equal(mapwise_stream(cases[i].arrays, 2, cases[i].count, stop_at_third, &calls, device.number,
+                                    &(mapwise_stream_options){cases[i].budget}), cases[i].status);
+  assert_int_equal(calls, 0);
+  const mapwise_array columns[] = {{data, 4, MAPWISE_TO, 8}, {data + 1, 4, MAPWISE_TOFROM, 8}};
+  assert_ok(mapwise_stream(columns, 2, 500, stop_at_third, &calls, device.number, NULL));
+}
+
+int run_stream_tests(void) {
+  const struct CMUnitTest streams[] = {cmocka_unit_test(streams_are_right_and_move_each_byte_once),
+                                       cmocka_unit_test(threads_stream_at_the_same_time),
+                                       cmocka_unit_test(a_chunk_function_can_stop_the_stream),
+                                       cmocka_unit_test(impossible_streams_are_refused_before_any_work)};
+  return cmocka_run_group_tests(streams, NULL, NULL);
+}
