@@ -51,11 +51,12 @@ $(BUILD)/settings: $(if $(subst $(SETTINGS),,$(or $(file <$(BUILD)/settings),non
 $(LIBRARY_OBJECTS) $(DRIVER_OBJECTS): OPENMP := -fopenmp
 $(ENGINE_OBJECTS): OPENMP := $(OFFLOAD_FLAGS)
 
-# Clang 19 crashes on UBSan's checks within the sections of a `target data` directive.
-$(call objects,$(addprefix src/variants/,full.c minimal.c persistent.c)): OPENMP += -fno-sanitize=undefined
-
 $(BUILD)/obj/%.o: %.c $(BUILD)/settings
 	$(call quiet,CC) $(COMPILE) $(OPENMP) -c $< -o $@
+
+# These are what `CC='mapwise cc'` builds upon, so they come from Clang itself.
+$(TRACER_OBJECTS) $(AUDIT_OBJECTS) $(addprefix $(PRIVATE)/,libmapwise-trace.so libmapwise-audit.so \
+  libomp.so audit-hooks.o): override CC := $(LLVM_BINDIR)/clang
 
 $(BUILD)/obj/preloaded/%.o: %.c $(BUILD)/settings
 	$(call quiet,CC) $(COMPILE) $(PRELOADED_FLAGS) -c $< -o $@

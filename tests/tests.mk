@@ -22,6 +22,10 @@ test-programs: all $(TESTS)/unit
 UNIT_OBJECTS := $(call objects,tests/unit/*.c)
 COUNTED_CALLS := omp_target_alloc omp_target_free llvm_omp_target_alloc_host llvm_omp_target_free_host
 $(UNIT_OBJECTS): OPENMP := $(OFFLOAD_FLAGS)
+# Clang 19's UBSan takes a section's lower bound for an overflow, and crashes the compiler on its
+# other checks within the sections of a `target data` directive.
+$(UNIT_OBJECTS): OPENMP += -fno-sanitize=pointer-overflow
+$(call objects,$(addprefix src/variants/,full.c minimal.c persistent.c)): OPENMP += -fno-sanitize=undefined
 $(TESTS)/unit: $(UNIT_OBJECTS) $(ENGINE_OBJECTS) $(LIBRARY_OBJECTS) $(PRIVATE)/libomp.so
 	$(call quiet,LINK) $(LINK_OFFLOAD) -lcmocka $(addprefix -Wl$(comma)--wrap=,$(COUNTED_CALLS)) \
 	  $(call rpath,../lib/mapwise) -o $@

@@ -66,6 +66,10 @@ static json_t *users_of(const struct proposal *owner) {
   return json_object_get(json_object_get(owner->site, "usage"), "users");
 }
 
+static json_t *carriers_of(const struct proposal *upload) {
+  return json_object_get(json_object_get(upload->site, "usage"), "carriers");
+}
+
 static bool can_take_section(const struct proposal *proposal) {
   return proposal->editable && get_count(proposal->site, "row_elements");
 }
@@ -87,6 +91,12 @@ static void propose_alone(struct proposal *proposal) {
     proposal->keeps[DOWN] = false;
   if (usage->judged_bytes[UP] && reach_is_empty(usage->read))
     proposal->keeps[UP] = false;
+  /* A clause that makes some mappings and refreshes others keeps all that is carried back. */
+  const char *key;
+  const json_t *link;
+  json_object_foreach(carriers_of(proposal), key, link)
+    if (usage->owned && get_flag(link, "binding"))
+      proposal->needed = reach_union(proposal->needed, reach_from_json(json_object_get(link, "range")));
   if (bytes_moved(proposal->site))
     proposal->ideal = proposal->cut = cut_to(proposal, proposal->needed);
 }
@@ -99,7 +109,7 @@ static void respect_users(struct proposal *owner, GHashTable *by_key) {
   json_object_foreach(users_of(owner), key, link) {
     const struct proposal *user = g_hash_table_lookup(by_key, key);
     struct reach range = reach_from_json(json_object_get(link, "range")), before = keep;
-    if (!get_flag(link, "names_range")) {
+    if (!get_flag(link, "binding")) {
       /* A pointer below the mapped range still finds it, but one above does not. */
       keep.end = greater(keep.end, range.end);
       keep.tail = lesser(keep.tail, range.tail);
@@ -112,58 +122,72 @@ static void respect_users(struct proposal *owner, GHashTable *by_key) {
   owner->cut = can_take_section(owner) ? cut_to(owner, keep) : (struct cut){NO_CUT};
 }
 
+static void follow(struct proposal *user, struct proposal *owner) {
+  struct reach range = clipped(user->cut.kind ? user->cut.reach : user->usage.mapped, owner->cut.reach);
+  user->cut = (struct cut){FIXED, reach_is_empty(range) ? clipped(user->usage.mapped, owner->cut.reach) : range};
+  user->follows = owner;
+}
+
 static void narrow_users(struct proposal *owner, GHashTable *by_key) {
   const char *key;
   const json_t *link;
   json_object_foreach(users_of(owner), key, link) {
     struct proposal *user = g_hash_table_lookup(by_key, key);
-    if (!get_flag(link, "names_range") || !can_follow(user, link, owner))
-      continue;
-    struct reach range = clipped(user->cut.kind ? user->cut.reach : user->usage.mapped, owner->cut.reach);
-    if (reach_is_empty(range))
-      range = clipped(user->usage.mapped, owner->cut.reach);
-    if (reach_size(clipped(user->usage.mapped, owner->cut.reach)) == reach_size(user->usage.mapped))
-      continue;
-    user->cut = (struct cut){FIXED, range};
-    user->follows = owner;
-    g_ptr_array_add(owner->partners, user);
+    if (get_flag(link, "binding") && can_follow(user, link, owner) &&
+        reach_size(clipped(user->usage.mapped, owner->cut.reach)) < reach_size(user->usage.mapped)) {
+      follow(user, owner);
+      g_ptr_array_add(owner->partners, user);
+    }
   }
+}
+
+static bool has_fixed_cut(const struct proposal *proposal) {
+  return proposal->cut.kind == FIXED && can_take_section(proposal);
 }
 
 /* Whether a download, as proposed, would hold only what kernels wrote. */
 static bool downloads_only_results(const struct proposal *proposal) {
-  const struct usage *usage = &proposal->usage;
-  if (!usage->judged_bytes[DOWN] || !usage->holes)
-    return true;
-  if (!proposal->editable)
-    return false;
-  return !proposal->keeps[DOWN] || (proposal->cut.kind == FIXED && can_take_section(proposal) &&
-                                    usage->fewest_written == (uint64_t)reach_size(proposal->cut.reach));
+  return proposal->editable && (!proposal->keeps[DOWN] || (has_fixed_cut(proposal) &&
+         proposal->usage.fewest_written == (uint64_t)reach_size(proposal->cut.reach)));
 }
 
-/* An upload that no kernel reads still matters if a download carries it back. */
-static void guard_upload(struct proposal *owner, GHashTable *by_key) {
-  bool safe = downloads_only_results(owner) || (!owner->editable && !owner->keeps[DOWN]);
-  if (!safe && owner->clobbers && !text_is(owner->site, "directive", "target exit data") &&
-      !text_is(owner->site, "directive", "target update"))
-    owner->keeps[UP] = true;
-  if (!proposal_drops(owner, UP))
-    return;
-  g_autoptr(GPtrArray) needed = g_ptr_array_new();
+/* What a download, as proposed, would still carry back of an upload. */
+static struct reach still_carried(const struct proposal *download, const json_t *link) {
+  struct reach carried = reach_from_json(json_object_get(link, "range"));
+  if (download && downloads_only_results(download))
+    return (struct reach){0};
+  return download && has_fixed_cut(download) && get_flag(link, "same_base") ? clipped(carried, download->cut.reach) : carried;
+}
+
+/* An upload that no kernel reads still matters where a download carries it back. */
+static void respect_carriers(struct proposal *upload, GHashTable *by_key) {
+  struct reach carried = {0};
+  g_autoptr(GPtrArray) relied_on = g_ptr_array_new();
   const char *key;
   const json_t *link;
-  json_object_foreach(users_of(owner), key, link) {
-    struct proposal *user = g_hash_table_lookup(by_key, key);
-    if (!user || !user->usage.holes)
-      continue;
-    safe &= downloads_only_results(user);
-    if (!g_ptr_array_find(owner->partners, user, NULL))
-      g_ptr_array_add(needed, user);
+  json_object_foreach(carriers_of(upload), key, link) {
+    struct proposal *download = g_hash_table_lookup(by_key, key);
+    carried = reach_union(carried, still_carried(download, link));
+    if (download && download != upload && !g_ptr_array_find(upload->partners, download, NULL))
+      g_ptr_array_add(relied_on, download);
   }
-  if (safe)
-    g_ptr_array_extend(owner->partners, needed, NULL, NULL);
-  else
-    owner->keeps[UP] = true;
+  upload->keeps[UP] |= !reach_is_empty(carried);
+  if (!upload->usage.owned && !reach_is_empty(carried)) {
+    upload->needed = reach_union(upload->needed, carried);
+    /* Between strided results, only the first and the last of them could be left out. */
+    bool negligible = reach_size(upload->usage.mapped) - reach_size(upload->needed) <= 2;
+    upload->ideal = upload->cut = negligible ? (struct cut){NO_CUT} : cut_to(upload, upload->needed);
+    if (upload->follows)
+      follow(upload, upload->follows);
+  }
+  if (proposal_drops(upload, UP) || (!upload->usage.owned && upload->cut.kind))
+    g_ptr_array_extend(upload->partners, relied_on, NULL, NULL);
+}
+
+/* Where no section holds just the results, the cure for clobbering is to send the data first. */
+static void end_clobbering(struct proposal *proposal) {
+  if (proposal->clobbers && proposal->usage.owned && !downloads_only_results(proposal))
+    proposal->keeps[UP] = true;
 }
 
 /* A clause with an error gets no advice on waste, because the run was not the intended one. */
@@ -208,7 +232,9 @@ GPtrArray *proposals_for(json_t *clauses, const json_t *findings) {
       narrow_users(all[i], by_key);
   }
   for (size_t i = 0; i < proposals->len; i++)
-    if (all[i]->judged)
-      guard_upload(all[i], by_key);
+    if (all[i]->judged) {
+      respect_carriers(all[i], by_key);
+      end_clobbering(all[i]);
+    }
   return proposals;
 }

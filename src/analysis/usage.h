@@ -18,7 +18,6 @@ struct usage {
   uint64_t used_bytes, enclosed_bytes; /* Summed over those; the second includes the gaps. */
   uint64_t judged_bytes[2], needed_bytes[2];
   bool sometimes_empty; /* An execution named no elements, perhaps of a null pointer. */
-  bool holes;   /* A download held bytes that no kernel had written. */
   bool escaped; /* The device address was handed to host code. */
 };
 

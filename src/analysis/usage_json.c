@@ -12,7 +12,7 @@ struct field {
 };
 
 static const struct field reaches[] = {FIELD("used", used), FIELD("read", read), FIELD("written", written)};
-static const struct field flags[] = {FIELD("sometimes_empty", sometimes_empty), FIELD("holes", holes), FIELD("escaped", escaped)};
+static const struct field flags[] = {FIELD("sometimes_empty", sometimes_empty), FIELD("escaped", escaped)};
 static const struct field sums[] = {
     FIELD("mappings", owned), FIELD("used_bytes", used_bytes), FIELD("enclosed_bytes", enclosed_bytes),
     FIELD("h2d_judged", judged_bytes[UP]), FIELD("d2h_judged", judged_bytes[DOWN]),
@@ -71,14 +71,26 @@ struct usage usage_from_json(const json_t *object) {
   return usage;
 }
 
-static void merge_user(json_t *into, const json_t *other) {
+static void merge_link(json_t *into, const json_t *other) {
   struct reach range = reach_union(reach_from_json(json_object_get(into, "range")),
                                    reach_from_json(json_object_get(other, "range")));
   json_object_set_new(into, "range", reach_to_json(range));
-  if (get_flag(other, "names_range"))
-    json_object_set_new(into, "names_range", json_true());
+  if (get_flag(other, "binding"))
+    json_object_set_new(into, "binding", json_true());
   if (!get_flag(other, "same_base"))
     json_object_set_new(into, "same_base", json_false());
+}
+
+static void merge_links(json_t *into, const json_t *other, const char *kind) {
+  const char *clause;
+  json_t *link;
+  json_object_foreach(json_object_get(other, kind), clause, link) {
+    json_t *links = object_in(into, kind);
+    if (json_object_get(links, clause))
+      merge_link(json_object_get(links, clause), link);
+    else
+      json_object_set_new(links, clause, json_deep_copy(link));
+  }
 }
 
 void usage_json_merge(json_t *into, const json_t *other) {
@@ -96,13 +108,6 @@ void usage_json_merge(json_t *into, const json_t *other) {
     *(bool *)member(&a, flags[i]) |= *(bool *)member(&b, flags[i]);
   json_object_update_new(into, usage_to_json(&a));
 
-  const char *clause;
-  json_t *user;
-  json_object_foreach(json_object_get(other, "users"), clause, user) {
-    json_t *users = object_in(into, "users");
-    if (json_object_get(users, clause))
-      merge_user(json_object_get(users, clause), user);
-    else
-      json_object_set_new(users, clause, json_deep_copy(user));
-  }
+  merge_links(into, other, "users");
+  merge_links(into, other, "carriers");
 }

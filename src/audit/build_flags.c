@@ -34,7 +34,7 @@ static const char *const wrapped[] = {WRAPPED_FUNCTIONS};
 
 struct command {
   GPtrArray *arguments;
-  bool has_input, links, only_c;
+  bool has_input, links, only_c, makes_text;
 };
 
 static bool matches(const char *pattern, const char *argument) {
@@ -76,6 +76,7 @@ static bool take_arguments(struct command *command, char **arguments, int depth,
       next += next[1] != NULL;
     } else if (!matches(dropped, argument)) {
       command->links &= !matches("^-(c|S|E|M|MM|r|fsyntax-only)$", argument);
+      command->makes_text |= matches("^-(S|E|M|MM)$", argument);
       add(command, "%s", argument);
       if (next[1] && matches(takes_value, argument))
         add(command, "%s", *++next);
@@ -142,6 +143,9 @@ GPtrArray *audit_arguments(char **arguments, bool cplusplus, const char *folder,
   if (command.has_input) {
     add(&command, "--start-no-unused-arguments");
     add_compile_flags(&command);
+    /* Build systems read these outputs, and expect one copy of them. */
+    if (command.makes_text)
+      add(&command, "--offload-host-only");
     if (command.links) {
       add_link_flags(&command, folder);
       /* First of all libraries, because it stands in front of some of their functions. */

@@ -61,19 +61,19 @@ void evidence_note_ranges(const struct construct *construct) {
       note_range(clause->site, clause->host, clause->base);
 }
 
-static void link_user(const struct part *owner, const struct clause *clause, struct span named, uintptr_t base) {
-  struct user_record **slot = (struct user_record **)record_slot(RECORD_USER, owner->site, clause->site);
-  int64_t shift = (int64_t)(base - owner->base);
+static void add_link(enum record_kind kind, const struct site *site, const struct site *other,
+                     struct reach range, int64_t shift, bool binding) {
+  struct link_record **slot = (struct link_record **)record_slot(kind, site, other);
   if (!*slot) {
-    *slot = books_add(RECORD_USER, sizeof **slot);
-    (*slot)->owner = books_reference(owner->site);
-    (*slot)->user = books_reference(clause->site);
+    *slot = books_add(kind, sizeof **slot);
+    (*slot)->site = books_reference(site);
+    (*slot)->other = books_reference(other);
     (*slot)->shift = shift;
   }
-  struct user_record *user = *slot;
-  user->shift_varies |= shift != user->shift;
-  user->names_range |= span_size(clause->host) > 0;
-  user->range = reach_union(user->range, reach_of(span_overlap(named, owner->memory), owner->memory, owner->base));
+  struct link_record *link = *slot;
+  link->shift_varies |= shift != link->shift;
+  link->binding |= binding;
+  link->range = reach_union(link->range, range);
 }
 
 static void link_clause(const struct construct *construct, const struct clause *clause) {
@@ -98,7 +98,8 @@ static void link_clause(const struct construct *construct, const struct clause *
   struct span named = span_shifted(host, mirror->distance);
   for (const struct part *part = mirror->parts; part < mirror->parts + mirror->part_count; part++)
     if (part->site != clause->site && span_size(span_overlap(part->memory, named)))
-      link_user(part, clause, named, clause->base + mirror->distance);
+      add_link(RECORD_USER, part->site, clause->site, reach_of(span_overlap(named, part->memory), part->memory, part->base),
+               (int64_t)(clause->base + mirror->distance - part->base), span_size(clause->host) > 0);
 }
 
 void evidence_link_clauses(const struct construct *construct) {
@@ -160,17 +161,19 @@ void evidence_upload(struct mirror *mirror, const struct transfer *transfer) {
                                       transfer->clause && transfer->clause->allocated});
 }
 
-/* Bytes that a later upload sent and that now go back unchanged cannot be left out of that upload:
- * the download would bring older values in their place. */
-static void carry_back(struct mirror *mirror, struct span memory) {
-  for (const struct upload *upload; (upload = span_set_first(&mirror->uploads, memory));) {
-    struct span piece = span_overlap(upload->memory, memory);
-    memory.begin = piece.end;
-    if (upload->with_mapping)
-      continue;
+/* Bytes that go back as they were sent cannot be left out of their upload alone: the download
+ * would bring other values in their place. */
+static void link_carried_uploads(const struct mirror *mirror, const struct transfer *download) {
+  struct span rest = download->device_memory;
+  for (const struct upload *upload; (upload = span_set_first(&mirror->uploads, rest));) {
+    struct span piece = span_overlap(upload->memory, rest), carried = {0};
+    rest.begin = piece.end;
     FOR_EACH_RUN(run, piece, WRITTEN)
       if (!run.state)
-        shadow_change(run.span, 0, CONSUMED);
+        carried = span_hull(carried, run.span);
+    if (span_size(carried))
+      add_link(RECORD_CARRIER, upload->site, download->site, reach_of(carried, upload->whole, upload->base),
+               (int64_t)(base_of(download) - upload->base), !upload->with_mapping);
   }
 }
 
@@ -178,7 +181,7 @@ void evidence_download(struct mirror *mirror, const struct transfer *transfer) {
   struct span memory = transfer->device_memory;
   struct usage *usage = &transfer->site->tally.usage;
   note_call_range(transfer);
-  carry_back(mirror, memory);
+  link_carried_uploads(mirror, transfer);
   /* An explicit copy may go anywhere, so all that it brings may be news. */
   bool explicit = !transfer->clause;
   /* A result that the host has overwritten since is needed again. */
@@ -191,7 +194,6 @@ void evidence_download(struct mirror *mirror, const struct transfer *transfer) {
   struct coverage changed = coverage_of(memory, DIRTY);
   usage->written = reach_union(usage->written, reach_in_rows(changed, memory, base_of(transfer)));
   usage->fewest_written = usage->judged_bytes[DOWN] ? min_size(usage->fewest_written, changed.bytes) : changed.bytes;
-  usage->holes |= changed.bytes < span_size(memory) && !(shadow_common(memory) & WRITTEN);
   usage->judged_bytes[DOWN] += span_size(memory);
   usage->needed_bytes[DOWN] += mirror->escaped ? span_size(memory) : changed.bytes;
   usage->escaped |= mirror->escaped;

@@ -11,10 +11,16 @@ const char *const waste_names[WASTE_KINDS] = {"sent_again", "fetched_again", "se
 enum { REPEATED_ALLOCATIONS = 3 };
 
 /* The compiler's ";first;second;line;column;;". Only `first` may hold semicolons. */
-struct fields {
+typedef struct fields {
   char *first, *second;
   unsigned line;
-};
+} fields_t;
+
+static void fields_clear(struct fields *fields) {
+  g_free(fields->first);
+  g_free(fields->second);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(fields_t, fields_clear)
 
 static struct fields split_fields(const char *text) {
   g_auto(GStrv) parts = g_strsplit(text, ";", -1);
@@ -45,18 +51,33 @@ bool describe_call(const struct process *process, struct code_address call, json
   return place.line > 0;
 }
 
+/* Flang's names are ";file;item;...", the other way round from Clang's. */
+static bool is_from_flang(struct fields name) {
+  return g_regex_match_simple("\\.f(or|tn|[0-9]{2})?$", name.first, G_REGEX_CASELESS, 0) && !strchr(name.second, '.');
+}
+
+/* Flang gives a directive no location. But its clauses name the file, and its kernel the line. */
+static bool describe_fortran_kernel(const struct process *process, const struct site *site, json_t *json) {
+  const char *kernel = process_text(process, site->kernel), *line = g_strrstr(kernel, "_l");
+  g_auto(fields_t) name = split_fields(process_text(process, site->name));
+  if (line && is_from_flang(name))
+    g_hash_table_replace(process->fortran_files, (void *)kernel, g_strdup(name.first));
+  const char *file = g_hash_table_lookup(process->fortran_files, kernel);
+  if (line && file)
+    set_place(json, NULL, file, (unsigned)strtoul(line + 2, NULL, 10));
+  return line && file;
+}
+
 static void describe_place(const struct process *process, const struct site *site, json_t *json) {
   const struct module *module = process_module(process, site->caller.module);
-  struct fields location = split_fields(process_text(process, site->location));
+  g_auto(fields_t) location = split_fields(process_text(process, site->location));
   set_place(json, module_folder_at(module, site->caller.offset - 1), location.first, location.line);
   set_text(json, "function", *location.second ? location.second : module_symbol_at(module, site->caller.offset - 1));
-  /* Calls have no location, and nor have Flang's directives. */
-  if (!location.line && site->origin != FROM_GLOBAL && !describe_call(process, site->caller, json) && site->caller.module) {
-    g_autofree char *name = g_path_get_basename(process_text(process, site->caller.module));
-    set_printed(json, "address", "%s+0x%" PRIx64, name, site->caller.offset);
-  }
-  g_free(location.first);
-  g_free(location.second);
+  if (location.line || site->origin == FROM_GLOBAL || describe_fortran_kernel(process, site, json) ||
+      describe_call(process, site->caller, json) || !site->caller.module)
+    return;
+  g_autofree char *name = g_path_get_basename(process_text(process, site->caller.module));
+  set_printed(json, "address", "%s+0x%" PRIx64, name, site->caller.offset);
 }
 
 static bool is_clause(const struct site *site) {
@@ -66,9 +87,8 @@ static bool is_clause(const struct site *site) {
 /* Returns the line of the variable's declaration. */
 static unsigned describe_name(const struct process *process, const struct site *site, json_t *json) {
   const char *name = process_text(process, site->name);
-  struct fields fields = split_fields(name);
-  /* Flang puts the file first. */
-  bool swapped = g_regex_match_simple("\\.f(or|tn|[0-9]{2})?$", fields.first, G_REGEX_CASELESS, 0) && !strpbrk(fields.second, "./");
+  g_auto(fields_t) fields = split_fields(name);
+  bool swapped = is_from_flang(fields);
   const char *expression = !is_clause(site) ? name : swapped ? fields.second : fields.first;
   g_auto(section_t) section = section_parse(expression);
   if (swapped)
@@ -78,8 +98,6 @@ static unsigned describe_name(const struct process *process, const struct site *
     set_printed(json, "expression", "descriptor of %s", section.variable);
   else
     set_text(json, "expression", expression);
-  g_free(fields.first);
-  g_free(fields.second);
   return fields.line;
 }
 
@@ -220,17 +238,17 @@ void describe_site(const struct process *process, struct site_view *view, bool a
     describe_usage(process, view, declared);
 }
 
-void describe_users(const struct process *process) {
-  for (const struct user_record *record = NULL; (record = process_next(process, RECORD_USER, record));) {
-    const struct site_view *owner = process_view(process, record->owner), *user = process_view(process, record->user);
-    json_t *usage = owner && user ? json_object_get(owner->json, "usage") : NULL;
+void describe_links(const struct process *process, enum record_kind kind) {
+  for (const struct link_record *record = NULL; (record = process_next(process, kind, record));) {
+    const struct site_view *view = process_view(process, record->site), *other = process_view(process, record->other);
+    json_t *usage = view && other ? json_object_get(view->json, "usage") : NULL;
     if (!usage)
       continue;
-    bool same_base = !record->shift_varies && record->shift + user->origin == owner->origin &&
-                     user->shape.element_size == owner->shape.element_size;
-    g_autofree char *key = clause_key(user->json);
-    json_auto_t *link = json_pack("{s{s{so sb sb}}}", "users", key, "range", reach_to_json(in_elements(owner, record->range)),
-                                  "names_range", record->names_range, "same_base", same_base);
+    bool same_base = !record->shift_varies && record->shift + other->origin == view->origin &&
+                     other->shape.element_size == view->shape.element_size;
+    g_autofree char *key = clause_key(other->json);
+    json_auto_t *link = json_pack("{s{s{so sb sb}}}", kind == RECORD_USER ? "users" : "carriers", key, "range",
+                                  reach_to_json(in_elements(view, record->range)), "binding", record->binding, "same_base", same_base);
     usage_json_merge(usage, link);
   }
 }

@@ -18,13 +18,14 @@ struct process *process_open(const char *path, double seconds_per_tick) {
   }
   struct process *process = g_new(struct process, 1);
   *process = (struct process){g_strdup(path), file, header, seconds_per_tick, header->finished,
-                              g_hash_table_new_full(NULL, NULL, NULL, free_view)};
+                              g_hash_table_new_full(NULL, NULL, NULL, free_view), g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free)};
   return process;
 }
 
 void process_free(void *pointer) {
   struct process *process = pointer;
   g_hash_table_unref(process->views);
+  g_hash_table_unref(process->fortran_files);
   g_mapped_file_unref(process->file);
   g_free(process->path);
   g_free(process);
@@ -118,7 +119,8 @@ json_t *process_profile(struct process *process, bool audit) {
     json_array_append(list_in(profile, "sites"), view->json);
   }
   if (audit) {
-    describe_users(process);
+    describe_links(process, RECORD_USER);
+    describe_links(process, RECORD_CARRIER);
     describe_unseen_code(process, profile);
     describe_faults(process, profile);
   }

@@ -20,6 +20,7 @@ struct process {
   double seconds_per_tick;
   bool finished;
   GHashTable *views; /* By reference. */
+  GHashTable *fortran_files; /* By the name of a kernel. */
 };
 
 /* NULL if the process died before its ledger had a header. */
@@ -41,7 +42,7 @@ extern const char *const waste_names[WASTE_KINDS];
 
 /* The steps of process_profile(). */
 void describe_site(const struct process *process, struct site_view *view, bool audit);
-void describe_users(const struct process *process);
+void describe_links(const struct process *process, enum record_kind kind);
 void describe_faults(const struct process *process, json_t *profile);
 void describe_unseen_code(const struct process *process, json_t *profile);
 

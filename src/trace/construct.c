@@ -31,10 +31,18 @@ static void init(struct construct *construct, enum construct_kind kind, struct s
   construct->call = CALL_COPY;
   construct->key = key;
   construct->caller = caller;
+  construct->kernel = NULL;
   construct->clauses = construct->inline_clauses;
   construct->capacity = INLINE_CLAUSES;
   construct->count = construct->cursor = 0;
   construct->launched = false;
+}
+
+static struct site *new_site(const struct construct *construct, struct site_key key,
+                             enum site_origin origin, const char *name, uint64_t map_type) {
+  struct site *site = site_new(key, origin, name, map_type, construct->caller);
+  site->kernel = books_text(sites_kernel_name(construct->kernel));
+  return site;
 }
 
 static void count_execution(const struct construct *construct, const struct clause *clause) {
@@ -51,10 +59,11 @@ static bool is_descriptor(const struct map_arguments *maps, size_t i, size_t cou
 
 void construct_init_directive(struct construct *construct, enum construct_kind kind,
                               const struct source_location *location, int device, size_t count,
-                              const struct map_arguments *maps, const void *caller) {
+                              const struct map_arguments *maps, const void *caller, const void *kernel) {
   /* The two ends of a `target data` region share their names, and so their sites. */
   struct site_key key = {location ? location->text : NULL, maps->names ? (const void *)maps->names : caller, device};
   init(construct, kind, key, caller);
+  construct->kernel = kernel;
   struct site **sites = sites_of(key, count + 1) + 1;
   for (size_t i = 0; i < count; i++) {
     uint64_t type = (uint64_t)maps->types[i];
@@ -67,8 +76,8 @@ void construct_init_directive(struct construct *construct, enum construct_kind k
     if (clause->is_storage || clause->under_mapper)
       continue;
     if (!sites[i])
-      sites[i] = site_new(key, is_descriptor(maps, i, count) ? FROM_DESCRIPTOR : FROM_CLAUSE,
-                          maps->names ? maps->names[i] : NULL, type, caller);
+      sites[i] = new_site(construct, key, is_descriptor(maps, i, count) ? FROM_DESCRIPTOR : FROM_CLAUSE,
+                          maps->names ? maps->names[i] : NULL, type);
     clause->site = sites[i];
     count_execution(construct, clause);
   }
@@ -98,7 +107,7 @@ void construct_add_component(struct construct *construct, void *base, void *begi
     return;
   struct site **site = side_slot(construct, (uintptr_t)name + (clause->type & MAP_POINTEE) + 1);
   if (!*site)
-    *site = site_new(construct->key, FROM_MAPPER, name, clause->type, construct->caller);
+    *site = new_site(construct, construct->key, FROM_MAPPER, name, clause->type);
   clause->site = *site;
   clause->allocated = construct->launched;
   if (!construct->launched)
@@ -156,15 +165,15 @@ struct site *construct_site(struct construct *construct, int device) {
   if (*site)
     return *site;
   if (construct->kind != API_CALL)
-    return *site = site_new(key, FROM_DIRECTIVE, NULL, 0, construct->caller);
+    return *site = new_site(construct, key, FROM_DIRECTIVE, NULL, 0);
   key.location = NULL;
-  return *site = site_new(key, construct->call == CALL_LIBRARY ? FROM_LIBRARY : FROM_API,
-                          construct->function, 0, construct->caller);
+  return *site = new_site(construct, key, construct->call == CALL_LIBRARY ? FROM_LIBRARY : FROM_API,
+                          construct->function, 0);
 }
 
 struct site *construct_runtime_site(struct construct *construct, const char *purpose) {
   struct site **site = side_slot(construct, (uintptr_t)purpose);
   if (!*site)
-    *site = site_new(construct->key, FROM_RUNTIME, purpose, 0, construct->caller);
+    *site = new_site(construct, construct->key, FROM_RUNTIME, purpose, 0);
   return *site;
 }

@@ -31,10 +31,10 @@ static typeof(omp_get_num_devices) *get_device_count;
 
 static void enter(struct construct *construct, enum construct_kind kind,
                   const struct source_location *location, int64_t device, size_t count,
-                  const struct map_arguments *maps, const void *caller) {
+                  const struct map_arguments *maps, const void *caller, const void *kernel) {
   int number = device == -1 ? get_default_device() : (int)device;
   books_lock();
-  construct_init_directive(construct, kind, location, number, count, maps, caller);
+  construct_init_directive(construct, kind, location, number, count, maps, caller, kernel);
   operations_enter(construct);
   books_unlock();
 }
@@ -64,7 +64,7 @@ static void trace_data(data_function *original, enum construct_kind kind, const 
   struct construct construct;
   bool traced = tracing();
   if (traced)
-    enter(&construct, kind, location, device, (size_t)count, &maps, caller);
+    enter(&construct, kind, location, device, (size_t)count, &maps, caller, NULL);
   original(location, device, count, maps.bases, maps.begins, maps.sizes, maps.types, maps.names, maps.mappers);
   if (!traced)
     return;
@@ -94,7 +94,7 @@ int __tgt_target_kernel(struct source_location *location, int64_t device, int32_
   if (!tracing())
     return original(location, device, teams, threads, kernel, arguments);
   struct construct construct;
-  enter(&construct, KERNEL_CONSTRUCT, location, device, arguments->count, &arguments->maps, __builtin_return_address(0));
+  enter(&construct, KERNEL_CONSTRUCT, location, device, arguments->count, &arguments->maps, __builtin_return_address(0), kernel);
   if (arguments->version >= 2)
     arguments->flags &= ~(uint64_t)KERNEL_NOWAIT;
   int failed = original(location, device, teams, threads, kernel, arguments);
@@ -118,6 +118,7 @@ void __tgt_register_lib(const struct offload_library *library) {
     get_device_count = (typeof(get_device_count))find_original("omp_get_num_devices", library);
     books_lock();
     ledger->has_device_code = true;
+    sites_add_library(library);
     for (const struct offload_entry *entry = library->entries; entry < library->entries_end; entry++)
       ledger->shared_memory |= entry->flags == ENTRY_REQUIRES && entry->data & REQUIRES_SHARED_MEMORY;
     if (watcher)
@@ -129,7 +130,7 @@ void __tgt_register_lib(const struct offload_library *library) {
 
 void __tgt_unregister_lib(const struct offload_library *library) {
   books_lock();
-  sites_forget_keys();
+  sites_remove_library(library);
   books_unlock();
   ORIGINAL(__tgt_unregister_lib)(library);
 }

@@ -34,7 +34,7 @@ struct ledger_header {
   uint64_t gpus; /* One bit for each device number. */
 };
 
-enum record_kind { RECORD_TEXT, RECORD_SITE, RECORD_USER, RECORD_FAULT, RECORD_IMAGE };
+enum record_kind { RECORD_TEXT, RECORD_SITE, RECORD_USER, RECORD_CARRIER, RECORD_FAULT, RECORD_IMAGE };
 
 struct record {
   uint32_t kind, size;
@@ -92,19 +92,23 @@ struct site {
   int device;
   uint64_t map_type;
   reference location, name;
+  reference kernel; /* Its name ends in its line, which Flang gives nowhere else. */
   struct code_address caller;
   reference waste_partner[WASTE_KINDS]; /* The site of the copy before. */
   struct tally tally;
 };
 
-/* A clause that found present what `owner` had mapped. */
-struct user_record {
+/* How one site depends on another. As a RECORD_USER, `other` found present what `site` had mapped.
+ * As a RECORD_CARRIER, `other` brought back, unchanged, bytes that `site` had sent. */
+struct link_record {
   struct record head;
-  reference owner, user;
-  struct reach range; /* From the owner's base. */
-  int64_t shift;      /* From the owner's base to the user's. */
+  reference site, other;
+  struct reach range; /* From the site's base. */
+  int64_t shift;      /* From the site's base to the other's. */
   bool shift_varies;
-  bool names_range; /* It breaks if the owner maps less. Otherwise it is a plain pointer. */
+  /* A user breaks if less is mapped, unlike a plain pointer. A carrier's bytes were sent after the
+   * mapping was made, so they stay mapped if less is sent. */
+  bool binding;
 };
 
 enum fault_kind {

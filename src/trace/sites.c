@@ -48,7 +48,26 @@ struct site *site_new(struct site_key key, enum site_origin origin, const char *
   return site;
 }
 
-/* The entries themselves stay, because a construct on another thread may be using one. */
-void sites_forget_keys(void) {
+static const struct offload_library **libraries;
+static size_t library_count;
+
+void sites_add_library(const struct offload_library *library) {
+  libraries = books_grow(libraries, (library_count + 1) * sizeof *libraries);
+  libraries[library_count++] = library;
+}
+
+void sites_remove_library(const struct offload_library *library) {
+  for (size_t i = 0; i < library_count; i++)
+    if (libraries[i] == library)
+      libraries[i] = libraries[--library_count];
+  /* The entries themselves stay, because a construct on another thread may be using one. */
   HASH_CLEAR(hh, entries);
+}
+
+const char *sites_kernel_name(const void *kernel) {
+  for (size_t i = 0; i < library_count && kernel; i++)
+    for (const struct offload_entry *entry = libraries[i]->entries; entry < libraries[i]->entries_end; entry++)
+      if (entry->address == kernel)
+        return entry->name;
+  return NULL;
 }

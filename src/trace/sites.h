@@ -2,6 +2,7 @@
 #pragma once
 
 #include "trace/ledger.h"
+#include "trace/offload_abi.h"
 
 #include <stddef.h>
 
@@ -22,4 +23,8 @@ struct site *site_new(struct site_key key, enum site_origin origin, const char *
                       uint64_t map_type, const void *caller);
 
 /* After a library is unloaded, another may get its addresses. */
-void sites_forget_keys(void);
+void sites_add_library(const struct offload_library *library);
+void sites_remove_library(const struct offload_library *library);
+
+/* The symbol of the kernel that the runtime knows by this address, or NULL. */
+const char *sites_kernel_name(const void *kernel);

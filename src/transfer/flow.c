@@ -42,9 +42,10 @@ static struct part part_of(const struct run *run, struct task task, size_t index
   size_t last = flow->lane_count;
   struct part part = {.offset = chunk_first(flow, task.chunk) * lane->element_size};
   part.bytes = chunk_first(flow, task.chunk + 1) * lane->element_size - part.offset;
-  part.pinned = lane->staged ? flow->pinned + task.slot * run->pinned_offset[last] +
-                                   run->pinned_offset[index]
-                             : lane->rows.first + part.offset;
+  if (lane->staged)
+    part.pinned = flow->pinned + task.slot * run->pinned_offset[last] + run->pinned_offset[index];
+  else if (lane->direction != MAPWISE_ALLOC)
+    part.pinned = lane->rows.first + part.offset;
   if (flow->plan.method == IN_PLACE)
     part.device_memory = part.pinned;
   else if (flow->function)

@@ -22,7 +22,7 @@ static const size_t largest_turn = 2 * GIB;
 static const size_t larger_than_cache = 8 * MIB;
 /* So little data that handling it again costs less than one more wait for the device. */
 static const size_t cheaper_than_a_wait = 256 * KIB;
-static const size_t cheaper_than_copies = 3 * MIB;
+static const size_t cheaper_than_copies = MIB;
 
 static size_t usable_threads(int limit, size_t bytes) {
   if (omp_get_active_level() >= omp_get_max_active_levels() || bytes < 2 * bytes_per_thread)

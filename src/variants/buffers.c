@@ -25,8 +25,12 @@ mapwise_status run_in_buffers(struct job *job, const struct memory_operations *m
   size_t elements = job->block.count * job->block.width;
   struct operands packed = {.count = job->block.count, job->block.width, job->block.width, job->grid};
   mapwise_status status = MAPWISE_OK;
+  if (elements == 0) {
+    struct operands nothing = job_operands(job);
+    return run_in_place(job, &nothing, 0);
+  }
 
-  for (enum role role = 0; role < ROLE_COUNT && elements && !status; role++)
+  for (enum role role = 0; role < ROLE_COUNT && !status; role++)
     if (job->arrays[role].data &&
         !(packed.array[role] = memory->allocate(elements * sizeof(word), job->device)))
       status = memory->no_memory;
