@@ -49,7 +49,8 @@ void overlapped(Arrays host, Arrays device, size_t used, size_t chunk) {
     cudaStream_t stream = streams[first / chunk % STREAMS];
     check(cudaMemcpyAsync(device.a + first, host.a + first, 4 * n, cudaMemcpyDefault, stream));
     check(cudaMemcpyAsync(device.b + first, host.b + first, 4 * n, cudaMemcpyDefault, stream));
-    add<<<(n + 255) / 256, 256, 0, stream>>>(device.a + first, device.b + first, device.sum + first, n);
+    add<<<(n + 255) / 256, 256, 0, stream>>>(device.a + first, device.b + first, device.sum + first,
+                                             n);
     check(cudaMemcpyAsync(host.sum + first, device.sum + first, 4 * n, cudaMemcpyDefault, stream));
   }
   check(cudaDeviceSynchronize());
@@ -80,7 +81,8 @@ int main(int argc, char **argv) {
   for (cudaStream_t &stream : streams)
     check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
   Arrays device = on_device(used);
-  Arrays pinned = allocate(used, [](void **memory, size_t bytes) { return cudaMallocHost(memory, bytes); });
+  Arrays pinned =
+      allocate(used, [](void **memory, size_t bytes) { return cudaMallocHost(memory, bytes); });
   Arrays pageable = allocate(size, [](void **memory, size_t bytes) {
     return (*memory = std::malloc(bytes)) ? cudaSuccess : cudaErrorMemoryAllocation;
   });
@@ -90,12 +92,14 @@ int main(int argc, char **argv) {
   std::memcpy(pinned.b, pageable.b, 4 * used);
 
   auto time = [&](const char *name, Arrays host, std::function<void()> run) {
-    measure(name, std::atoi(argv[2]), [&] { std::memset(host.sum, 0xff, 4 * used); }, run, [&] {
-      size_t wrong = 0;
-      for (size_t i = 0; i < used; i++)
-        wrong += host.sum[i] != host.a[i] + host.b[i];
-      return wrong == 0;
-    });
+    measure(
+        name, std::atoi(argv[2]), [&] { std::memset(host.sum, 0xff, 4 * used); }, run,
+        [&] {
+          size_t wrong = 0;
+          for (size_t i = 0; i < used; i++)
+            wrong += host.sum[i] != host.a[i] + host.b[i];
+          return wrong == 0;
+        });
   };
   time("CUDA, whole arrays", pageable, [&] { textbook(pageable, size, used); });
   time("CUDA, used range", pageable, [&] { textbook(pageable, used, used); });

@@ -62,7 +62,8 @@ static uint64_t timed_step(const struct operands *operands) {
   return reading;
 }
 
-static void time_kernel(const struct workload *workload, size_t count, const struct device *device) {
+static void time_kernel(const struct workload *workload, size_t count,
+                        const struct device *device) {
   extern const struct variant persistent;
   struct workload timed = *(timed_workload = workload);
   timed.on_device = timed_step;
@@ -73,8 +74,8 @@ static void time_kernel(const struct workload *workload, size_t count, const str
   struct trial trial;
   struct outcome outcome;
   const struct schedule once = {.repeat = 1};
-  bool right = !trial_open(&trial, &job, 1, once) && !trial_run(&trial, &persistent, once, &outcome) &&
-               !outcome.wrong;
+  bool right = !trial_open(&trial, &job, 1, once) &&
+               !trial_run(&trial, &persistent, once, &outcome) && !outcome.wrong;
   trial_close(&trial);
   print(workload->name, "mapwise", right);
 }

@@ -39,7 +39,8 @@ HEADERS := $(patsubst %,$(BUILD)/%,$(wildcard include/mapwise/*.h))
 PRODUCTS := $(BUILD)/bin/mapwise $(PRIVATE)/mapwise-driver $(PRIVATE)/libomp.so \
   $(PRIVATE)/libmapwise-trace.so $(PRIVATE)/libmapwise-audit.so $(PRIVATE)/audit-hooks.o \
   $(BUILD)/lib/libmapwise.a $(BUILD)/lib/libmapwise.so $(BUILD)/lib/libmapwise.so.0 \
-  $(BUILD)/lib/pkgconfig/mapwise.pc $(HEADERS)
+  $(BUILD)/lib/pkgconfig/mapwise.pc $(HEADERS) $(BUILD)/share/man/man1/mapwise.1 \
+  $(BUILD)/share/bash-completion/completions/mapwise
 all: $(PRODUCTS)
 
 # Everything is rebuilt when the compiler, its flags or the GPU targets change.
@@ -110,4 +111,10 @@ $(BUILD)/lib/pkgconfig/mapwise.pc: src/packaging/mapwise.pc.in $(BUILD)/settings
 	$(call quiet,GEN) sed 's|@VERSION@|$(VERSION)|; s|@OPENMP_LIBDIR@|$(OPENMP_LIBDIR)|' $< >$@
 
 $(BUILD)/include/%: include/%
+	@install -D -m 644 $< $@
+
+$(BUILD)/share/man/man1/%: src/packaging/%
+	@install -D -m 644 $< $@
+
+$(BUILD)/share/bash-completion/completions/mapwise: src/packaging/completion.bash
 	@install -D -m 644 $< $@

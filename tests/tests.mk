@@ -41,7 +41,7 @@ format:
 
 lint: $(TIDIED)
 	$(LLVM_BINDIR)/clang-format --dry-run --Werror $(filter-out tidy/%,$(SOURCES))
-	shellcheck .ci/run src/packaging/*.sh src/packaging/*.bash
+	shellcheck .ci/run tests/*.sh src/packaging/*.sh src/packaging/*.bash
 	$(PYTHON) -m flake8 --max-line-length 100 bench tests
 	$(PYTHON) -m mypy --strict --ignore-missing-imports --cache-dir /dev/null bench
 

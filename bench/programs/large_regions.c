@@ -13,7 +13,8 @@ int main(int argc, char **argv) {
   size_t bytes = strtoul(argv[2], NULL, 10) << 20, n = bytes / sizeof(int);
   /* A GPU, where there is one, comes after the host offload devices. */
   omp_set_default_device(omp_get_num_devices() - 1);
-  int *all = argc > 3 ? llvm_omp_target_alloc_host(3 * bytes, omp_get_default_device()) : malloc(3 * bytes);
+  int *all = argc > 3 ? llvm_omp_target_alloc_host(3 * bytes, omp_get_default_device())
+                      : malloc(3 * bytes);
   if (!all)
     return 2;
   int *a = all, *b = all + n, *sum = all + 2 * n;

@@ -1,4 +1,5 @@
-/* Many small arrays, all on the device at once, with a kernel on each. Usage: many_mappings COUNT */
+/* Many small arrays, all on the device at once, with a kernel on each. Usage: many_mappings COUNT
+ */
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -11,14 +11,16 @@ static const char *const copy_fields_of[] = {[UP] = "h2d_transfers", [DOWN] = "d
 static uint64_t saved_by(const struct proposal *proposal, struct cut cut, int direction) {
   const json_t *site = proposal->site;
   uint64_t bytes = get_count(site, byte_fields[direction]);
-  uint64_t per_element = MAX(get_count(site, "element_size"), 1) * get_count(site, copy_fields_of[direction]);
+  uint64_t per_element =
+      MAX(get_count(site, "element_size"), 1) * get_count(site, copy_fields_of[direction]);
   /* Instances of a template share a clause, but not an element size. */
   int64_t mapped = reach_size(proposal->usage.mapped);
   if (cut.kind == FIXED && proposal->usage.shortest == (uint64_t)mapped)
     return bytes / (uint64_t)mapped * (uint64_t)(mapped - reach_size(cut.reach));
   if (cut.kind == FIXED)
     return bytes - MIN(bytes, (uint64_t)reach_size(cut.reach) * per_element);
-  return cut.kind == TRIMMED ? MIN(bytes, (uint64_t)(cut.reach.head + cut.reach.tail) * per_element) : 0;
+  return cut.kind == TRIMMED ? MIN(bytes, (uint64_t)(cut.reach.head + cut.reach.tail) * per_element)
+                             : 0;
 }
 
 static void add_cure(json_t *finding, const struct proposal *proposal, const json_t *profile) {
@@ -29,11 +31,16 @@ static void add_cure(json_t *finding, const struct proposal *proposal, const jso
   if (!get_flag(profile, "complete"))
     g_string_append(cure, "no advice: the program did not finish, and might have used more");
   else if (clause)
-    g_string_printf(cure, "for %s, %s is enough", json_array_size(json_object_get(profile, "processes")) > 1 ? "these runs" : "this run", clause);
+    g_string_printf(cure, "for %s, %s is enough",
+                    json_array_size(json_object_get(profile, "processes")) > 1 ? "these runs"
+                                                                               : "this run",
+                    clause);
   else if (text_is(site, "origin", "mapper"))
-    g_string_append(cure, "the clause is in a mapper, which other directives may share; change it there");
+    g_string_append(cure,
+                    "the clause is in a mapper, which other directives may share; change it there");
   else if (!blocker)
-    g_string_append(cure, reach_is_empty(proposal->needed) ? "leave this copy out" : "copy only that part");
+    g_string_append(cure, reach_is_empty(proposal->needed) ? "leave this copy out"
+                                                           : "copy only that part");
 
   for (size_t i = 0; clause && i < proposal->partners->len; i++) {
     const struct proposal *partner = proposal->partners->pdata[i];
@@ -44,7 +51,8 @@ static void add_cure(json_t *finding, const struct proposal *proposal, const jso
     g_string_append_printf(cure, "%s %s at %s", i ? " and" : ", together with", text, place);
     json_array_append_new(list_in(finding, "apply_with"), json_text(key));
   }
-  if (blocker && get_flag(profile, "complete") && reach_size(proposal->cut.reach) != reach_size(proposal->ideal.reach))
+  if (blocker && get_flag(profile, "complete") &&
+      reach_size(proposal->cut.reach) != reach_size(proposal->ideal.reach))
     g_string_append_printf(cure, "%s%s at %s relies on the wider range; narrow both together",
                            cure->len ? "; " : "", site_subject(proposal->blocker), blocker);
   set_text(finding, "suggestion", clause);
@@ -56,11 +64,15 @@ static json_t *add_finding(json_t *profile, enum finding_kind kind, const struct
   const struct usage *usage = &proposal->usage;
   json_t *site = proposal->site, *finding = finding_new(kind, site);
   json_object_set_new(finding, "mapped", range_json(usage->mapped));
-  json_object_set_new(finding, "used", range_json(proposal->follows && reach_is_empty(proposal->needed) ? proposal->cut.reach : proposal->needed));
+  json_object_set_new(finding, "used",
+                      range_json(proposal->follows && reach_is_empty(proposal->needed)
+                                     ? proposal->cut.reach
+                                     : proposal->needed));
   if (!get_count(site, "element_size"))
     set_text(finding, "unit", "byte");
   if (usage->used_bytes < usage->enclosed_bytes)
-    json_object_set_new(finding, "density", json_real((double)usage->used_bytes / (double)usage->enclosed_bytes));
+    json_object_set_new(finding, "density",
+                        json_real((double)usage->used_bytes / (double)usage->enclosed_bytes));
   set_count(finding, "wasted_bytes", up + down);
   add_count(object_in(site, "advised"), byte_fields[UP], up);
   add_count(object_in(site, "advised"), byte_fields[DOWN], down);
@@ -79,14 +91,21 @@ static char *describe_use(const struct proposal *proposal, struct cut cut) {
   const char *verb = reach_is_empty(usage->written) && !proposal->had[DOWN] ? "read"
                      : reach_is_empty(usage->read)                          ? "write"
                                                                             : "use";
-  if (usage->owned && reach_size(usage->used) > reach_size(reach_union(usage->read, usage->written)))
+  if (usage->owned &&
+      reach_size(usage->used) > reach_size(reach_union(usage->read, usage->written)))
     verb = "use";
-  g_autofree char *part = cut.kind == FIXED ? section_text(proposal->site, cut.reach)
-      : g_strdup_printf("neither the first %s nor the last %s %s of any execution", as_count((uint64_t)cut.reach.head).text,
-                        as_count((uint64_t)cut.reach.tail).text, get_count(proposal->site, "element_size") ? "elements" : "bytes");
-  double density = usage->enclosed_bytes ? (double)usage->used_bytes / (double)usage->enclosed_bytes : 1;
-  return g_strdup_printf("is copied, kernels %s %s%s", verb, part,
-                         density < 0.995 ? label_of(" (%.3g%% of that, with gaps)", 100 * density).text : "");
+  g_autofree char *part =
+      cut.kind == FIXED
+          ? section_text(proposal->site, cut.reach)
+          : g_strdup_printf("neither the first %s nor the last %s %s of any execution",
+                            as_count((uint64_t)cut.reach.head).text,
+                            as_count((uint64_t)cut.reach.tail).text,
+                            get_count(proposal->site, "element_size") ? "elements" : "bytes");
+  double density =
+      usage->enclosed_bytes ? (double)usage->used_bytes / (double)usage->enclosed_bytes : 1;
+  return g_strdup_printf(
+      "is copied, kernels %s %s%s", verb, part,
+      density < 0.995 ? label_of(" (%.3g%% of that, with gaps)", 100 * density).text : "");
 }
 
 static void add_range_finding(json_t *profile, const struct proposal *proposal) {
@@ -95,7 +114,8 @@ static void add_range_finding(json_t *profile, const struct proposal *proposal) 
   for (int direction = UP; direction <= DOWN; direction++)
     saved[direction] = proposal_drops(proposal, direction) ? 0 : saved_by(proposal, cut, direction);
   bool copies = saved[UP] + saved[DOWN] > 0;
-  if (!cut.kind || (!copies && (proposal_drops(proposal, UP) || proposal_drops(proposal, DOWN) || !proposal->follows)))
+  if (!cut.kind || (!copies && (proposal_drops(proposal, UP) || proposal_drops(proposal, DOWN) ||
+                                !proposal->follows)))
     return;
   json_t *finding = add_finding(profile, OVERSIZED_RANGE, proposal, saved[UP], saved[DOWN]);
   if (copies) {
@@ -103,7 +123,8 @@ static void add_range_finding(json_t *profile, const struct proposal *proposal) 
     describe_waste(finding, proposal->site, use);
   } else {
     g_autofree char *place = place_from(proposal->site, proposal->follows->site);
-    set_printed(finding, "message", "%s copies nothing here, but must shrink along with the map at %s",
+    set_printed(finding, "message",
+                "%s copies nothing here, but must shrink along with the map at %s",
                 site_subject(proposal->site), place);
   }
 }
@@ -115,11 +136,14 @@ static void add_direction_finding(json_t *profile, const struct proposal *propos
   if (up + down == 0)
     return;
   bool unused = proposal->usage.owned && reach_is_empty(proposal->needed);
-  json_t *finding = add_finding(profile, unused ? UNUSED_VARIABLE : WRONG_DIRECTION, proposal, up, down);
-  describe_waste(finding, site, unused       ? "is copied, and no kernel uses it"
-                                : up && down ? "is copied both ways, though no kernel reads or changes what is copied"
-                                : up         ? "is sent, though no kernel reads what is sent"
-                                             : "comes back, though no kernel has changed it");
+  json_t *finding =
+      add_finding(profile, unused ? UNUSED_VARIABLE : WRONG_DIRECTION, proposal, up, down);
+  describe_waste(finding, site,
+                 unused ? "is copied, and no kernel uses it"
+                 : up && down
+                     ? "is copied both ways, though no kernel reads or changes what is copied"
+                 : up ? "is sent, though no kernel reads what is sent"
+                      : "comes back, though no kernel has changed it");
 }
 
 /* The cure for a clobbering download is the same clause that ends its waste. */

@@ -6,7 +6,8 @@
 /* `expression + amount`, or a number if the expression is one. */
 static char *shifted(const char *expression, int64_t amount) {
   int64_t number = 0;
-  if (!expression || !*expression || g_ascii_string_to_signed(expression, 10, 0, G_MAXINT32, &number, NULL))
+  if (!expression || !*expression ||
+      g_ascii_string_to_signed(expression, 10, 0, G_MAXINT32, &number, NULL))
     return g_strdup_printf("%" PRId64, number + amount);
   if (amount == 0)
     return g_strdup(expression);
@@ -15,7 +16,8 @@ static char *shifted(const char *expression, int64_t amount) {
                          amount < 0 ? '-' : '+', ABS(amount));
 }
 
-static char *with_bounds(const json_t *site, const struct section *section, const char *lower, const char *length) {
+static char *with_bounds(const json_t *site, const struct section *section, const char *lower,
+                         const char *length) {
   return g_strdup_printf("%s[%s:%s]%s", section->prefix, lower, length,
                          *section->suffix ? section->suffix : get_text(site, "row_shape"));
 }
@@ -24,10 +26,14 @@ char *section_text(const json_t *site, struct reach reach) {
   g_auto(section_t) section = section_parse(get_text(site, "expression"));
   int64_t row = (int64_t)MIN(get_count(site, "row_elements"), 1ULL << 52);
   if (!row)
-    return g_strdup_printf("%s %" PRId64 " to %" PRId64, get_count(site, "element_size") ? "elements" : "bytes", reach.first, reach.end - 1);
-  int64_t first = reach.first / row - (reach.first % row < 0), end = reach.end / row + (reach.end % row > 0);
+    return g_strdup_printf("%s %" PRId64 " to %" PRId64,
+                           get_count(site, "element_size") ? "elements" : "bytes", reach.first,
+                           reach.end - 1);
+  int64_t first = reach.first / row - (reach.first % row < 0),
+          end = reach.end / row + (reach.end % row > 0);
   /* Where element 0 could not be found, elements count from the section's own lower bound. */
-  g_autofree char *lower = shifted(get_flag(site, "counted_from_lower_bound") ? section.lower : NULL, first);
+  g_autofree char *lower =
+      shifted(get_flag(site, "counted_from_lower_bound") ? section.lower : NULL, first);
   g_autofree char *length = shifted(NULL, end - first);
   return with_bounds(site, &section, lower, length);
 }
@@ -63,7 +69,8 @@ char *proposal_clause(const struct proposal *proposal) {
   if (!proposal->editable)
     return NULL;
   /* An update has no type that copies nothing, but an empty section does. */
-  if (text_is(site, "directive", "target update") && !proposal->keeps[UP] && !proposal->keeps[DOWN]) {
+  if (text_is(site, "directive", "target update") && !proposal->keeps[UP] &&
+      !proposal->keeps[DOWN]) {
     g_autofree char *empty = can_cut ? section_text(site, (struct reach){0}) : NULL;
     return empty ? clause_text(site, get_text(site, "map_type"), empty) : NULL;
   }

@@ -19,7 +19,8 @@ static const key_fields finding_keys[] = {
     {"kind", "variable", "file", "source"}, {"kind", "variable", "file"}, {"kind", "variable"}};
 
 static int by_line(const void *left, const void *right) {
-  uint64_t a = get_count(*(json_t *const *)left, "line"), b = get_count(*(json_t *const *)right, "line");
+  uint64_t a = get_count(*(json_t *const *)left, "line"),
+           b = get_count(*(json_t *const *)right, "line");
   return (a > b) - (a < b);
 }
 
@@ -40,7 +41,8 @@ static void pair_up(json_t *sides[2], const char *const *fields, json_t *pairs) 
       json_array_append(rest[AFTER], item);
       continue;
     }
-    json_array_append_new(pairs, json_pack("{sO sO}", "before", json_array_get(queue, count - 1), "after", item));
+    json_array_append_new(
+        pairs, json_pack("{sO sO}", "before", json_array_get(queue, count - 1), "after", item));
     json_array_remove(queue, count - 1);
   }
   const char *key;
@@ -83,7 +85,8 @@ static json_t *clauses_of(const json_t *profile) {
 }
 
 static double change_of(const json_t *pair) {
-  return (double)bytes_moved(json_object_get(pair, "after")) - (double)bytes_moved(json_object_get(pair, "before"));
+  return (double)bytes_moved(json_object_get(pair, "after")) -
+         (double)bytes_moved(json_object_get(pair, "before"));
 }
 
 static int by_growth(const void *left, const void *right) {
@@ -92,25 +95,35 @@ static int by_growth(const void *left, const void *right) {
 }
 
 static void add_sites(json_t *difference, const json_t *before, const json_t *after) {
-  json_auto_t *pairs = match(clauses_of(before), clauses_of(after), site_keys, G_N_ELEMENTS(site_keys));
+  json_auto_t *pairs =
+      match(clauses_of(before), clauses_of(after), site_keys, G_N_ELEMENTS(site_keys));
   json_t *changed = list_in(difference, "sites"), *pair;
   size_t i;
   json_array_foreach(pairs, i, pair) {
     const json_t *old = json_object_get(pair, "before"), *new = json_object_get(pair, "after");
-    if (bytes_moved(old) == bytes_moved(new) && get_count(old, "h2d_bytes") == get_count(new, "h2d_bytes"))
+    if (bytes_moved(old) == bytes_moved(new) &&
+        get_count(old, "h2d_bytes") == get_count(new, "h2d_bytes"))
       continue;
     double change = change_of(pair);
-    set_text(pair, "change", !old ? "new" : !new ? "gone" : change > 0 ? "grew" : change < 0 ? "shrank" : "turned");
-    json_object_set_new(pair, "change_bytes", json_integer((json_int_t)CLAMP(change, -0x1p62, 0x1p62)));
+    set_text(pair, "change",
+             !old         ? "new"
+             : !new       ? "gone"
+             : change > 0 ? "grew"
+             : change < 0 ? "shrank"
+                          : "turned");
+    json_object_set_new(pair, "change_bytes",
+                        json_integer((json_int_t)CLAMP(change, -0x1p62, 0x1p62)));
     json_array_append(changed, pair);
   }
   sort_list(changed, by_growth);
 }
 
 static void add_findings(json_t *difference, const json_t *before, const json_t *after) {
-  json_auto_t *pairs = match(json_copy(json_object_get(before, "findings")), json_copy(json_object_get(after, "findings")),
-                             finding_keys, G_N_ELEMENTS(finding_keys));
-  json_t *new = list_in(difference, "new_findings"), *gone = list_in(difference, "gone_findings"), *pair;
+  json_auto_t *pairs = match(json_copy(json_object_get(before, "findings")),
+                             json_copy(json_object_get(after, "findings")), finding_keys,
+                             G_N_ELEMENTS(finding_keys));
+  json_t *new = list_in(difference, "new_findings"), *gone = list_in(difference, "gone_findings"),
+         *pair;
   size_t i;
   json_array_foreach(pairs, i, pair) {
     if (!json_object_get(pair, "before"))

@@ -7,14 +7,16 @@ const struct finding_type finding_types[FINDING_KINDS] = {
     {"round-trip", NULL, "Data comes back and is sent again, wholly or mostly unchanged"},
     {"repeated-allocation", NULL, "The same data is mapped and unmapped again and again"},
     {"never-unmapped", NULL, "Data is still mapped at exit"},
-    {"wrong-direction", NULL, "An upload that nothing reads, or a download of what nothing changed"},
+    {"wrong-direction", NULL,
+     "An upload that nothing reads, or a download of what nothing changed"},
     {"oversized-range", "PWR015", "Elements are copied that no kernel uses"},
     {"unused-variable", "PWR013", "A whole variable is copied and never used"},
     {"out-of-range", "PWD005", "An access or a map reaches past the mapped range"},
     {"unmapped-access", "PWD003, PWD006", "A kernel follows a host pointer"},
     {"uninitialized-read", NULL, "A kernel reads device memory that nothing filled"},
     {"stale-data", NULL, "The host or a device reads an outdated copy"},
-    {"clobbered-host-data", NULL, "A download replaces host elements with device memory that nothing wrote"},
+    {"clobbered-host-data", NULL,
+     "A download replaces host elements with device memory that nothing wrote"},
 };
 
 enum finding_kind finding_kind_named(const char *name) {
@@ -25,8 +27,9 @@ enum finding_kind finding_kind_named(const char *name) {
 }
 
 char *clause_key(const json_t *site) {
-  return g_strdup_printf("%s%s:%" PRIu64 ":%s:%s", get_text(site, "file"), get_text(site, "address"),
-                         get_count(site, "line"), get_text(site, "map_type"), get_text(site, "expression"));
+  return g_strdup_printf("%s%s:%" PRIu64 ":%s:%s", get_text(site, "file"),
+                         get_text(site, "address"), get_count(site, "line"),
+                         get_text(site, "map_type"), get_text(site, "expression"));
 }
 
 const char *site_subject(const json_t *site) {
@@ -67,7 +70,8 @@ static int by_weight(const void *left, const void *right) {
   const json_t *a = *(json_t *const *)left, *b = *(json_t *const *)right;
   if (bytes_moved(a) != bytes_moved(b))
     return bytes_moved(a) < bytes_moved(b) ? 1 : -1;
-  return (get_count(a, "line") > get_count(b, "line")) - (get_count(a, "line") < get_count(b, "line"));
+  return (get_count(a, "line") > get_count(b, "line")) -
+         (get_count(a, "line") < get_count(b, "line"));
 }
 
 /* Errors, then the largest waste. */

@@ -20,7 +20,8 @@ uint64_t hash_bytes(const char *bytes, size_t size) {
   return XXH3_64bits(bytes, size) & ~(uint64_t)HASH_MARKS;
 }
 
-void fingerprint_fill(const struct fingerprint *print, const char *contents, size_t first, size_t end) {
+void fingerprint_fill(const struct fingerprint *print, const char *contents, size_t first,
+                      size_t end) {
   for (size_t i = first; i < end; i++) {
     struct span block = block_span(print, i);
     print->hashes[i] = hash_bytes(contents + (block.begin - print->span.begin), span_size(block));

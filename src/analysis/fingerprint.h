@@ -32,4 +32,5 @@ enum { HASH_MARKS = 3 };
 uint64_t hash_bytes(const char *bytes, size_t size);
 
 /* Hashes blocks `first` to `end`. `contents` is where the span's first byte can be read. */
-void fingerprint_fill(const struct fingerprint *print, const char *contents, size_t first, size_t end);
+void fingerprint_fill(const struct fingerprint *print, const char *contents, size_t first,
+                      size_t end);

@@ -19,7 +19,8 @@ static void hint_at_density(json_t *profile, const json_t *site) {
   if (usage.escaped)
     set_printed(add_hint(profile, "advice-withheld", site), "message",
                 "the device address of %s goes to code that the audit does not watch, or it is "
-                "updated with a stride, so there is no advice on it", site_subject(site));
+                "updated with a stride, so there is no advice on it",
+                site_subject(site));
   else if (profile_saw_all_accesses(profile) && !json_object_get(site, "advised") &&
            bytes_moved(site) >= 4096 && usage.used_bytes < usage.enclosed_bytes / 2)
     set_printed(add_hint(profile, "sparse-use", site), "message",
@@ -34,11 +35,12 @@ static void hint_at_unseen_code(json_t *profile) {
     return;
   g_autoptr(GString) names = g_string_new(NULL);
   for (size_t i = 0; i < MIN(json_array_size(unseen), MOST_NAMES); i++)
-    g_string_append_printf(names, "%s%s", i ? ", " : "", json_string_value(json_array_get(unseen, i)));
+    g_string_append_printf(names, "%s%s", i ? ", " : "",
+                           json_string_value(json_array_get(unseen, i)));
   set_printed(add_hint(profile, "advice-withheld", NULL), "message",
               "some accesses may have gone unseen, in device code that was not built with 'mapwise "
-              "cc' (%s%s), so advice on ranges and directions is withheld", names->str,
-              json_array_size(unseen) > MOST_NAMES ? ", ..." : "");
+              "cc' (%s%s), so advice on ranges and directions is withheld",
+              names->str, json_array_size(unseen) > MOST_NAMES ? ", ..." : "");
 }
 
 void add_hints(json_t *profile, const json_t *clauses) {
@@ -48,7 +50,8 @@ void add_hints(json_t *profile, const json_t *clauses) {
   const char *key;
   json_object_foreach((json_t *)clauses, key, site) {
     const json_t *pageable = json_object_get(json_object_get(site, "costs"), "pageable_copies");
-    if ((double)get_count(pageable, "bytes") < slow_bytes_per_second * get_real(pageable, "seconds")) {
+    if ((double)get_count(pageable, "bytes") <
+        slow_bytes_per_second * get_real(pageable, "seconds")) {
       slow_bytes += (double)get_count(pageable, "bytes");
       slow_seconds += get_real(pageable, "seconds");
     }
@@ -59,7 +62,8 @@ void add_hints(json_t *profile, const json_t *clauses) {
     set_printed(add_hint(profile, "pageable-copies", NULL), "message",
                 "%s of pageable memory moved at %.1f GB/s and took %s; pinned memory, or "
                 "libmapwise's copies and streams, reach the link's full speed",
-                as_bytes((uint64_t)MIN(slow_bytes, 0x1p63)).text, slow_bytes / slow_seconds / 1e9, as_seconds(slow_seconds).text);
+                as_bytes((uint64_t)MIN(slow_bytes, 0x1p63)).text, slow_bytes / slow_seconds / 1e9,
+                as_seconds(slow_seconds).text);
   if (unnamed)
     set_text(add_hint(profile, "no-debug-information", NULL), "message",
              "every byte is counted, but some have no name or line; build with -g to see them");

@@ -58,8 +58,11 @@ static struct memo *remember(struct history *history, struct fingerprint print,
   struct memo *memo = malloc(sizeof *memo + blocks * sizeof(uint64_t));
   if (!memo)
     return NULL;
-  *memo = (struct memo){{print.span, print.shift, memo->storage}, placement, site,
-                        sizeof *memo + BOOKKEEPING_BYTES + min_size(blocks, WEIGHED_BLOCKS) * sizeof(uint64_t)};
+  *memo = (struct memo){{print.span, print.shift, memo->storage},
+                        placement,
+                        site,
+                        sizeof *memo + BOOKKEEPING_BYTES +
+                            min_size(blocks, WEIGHED_BLOCKS) * sizeof(uint64_t)};
   memcpy(memo->storage, print.hashes, blocks * sizeof(uint64_t));
   if (!span_set_add(&history->records, &memo->print.span)) {
     free(memo);
@@ -71,8 +74,8 @@ static struct memo *remember(struct history *history, struct fingerprint print,
 }
 
 static struct fingerprint part_of(const struct fingerprint *print, struct span part) {
-  return (struct fingerprint){part, print->shift,
-                              print->hashes + (span_size(part) ? block_index(print, part.begin) : 0)};
+  return (struct fingerprint){
+      part, print->shift, print->hashes + (span_size(part) ? block_index(print, part.begin) : 0)};
 }
 
 /* Takes out every block that touches `span`. The larger remainder stays in place. */
@@ -118,7 +121,8 @@ static void changed_up_to(struct comparison *comparison, uintptr_t end) {
     *changed = (struct span){span_size(*changed) ? changed->begin : comparison->settled, end};
 }
 
-static void compare(const struct memo *memo, const struct copy *copy, struct comparison *comparison) {
+static void compare(const struct memo *memo, const struct copy *copy,
+                    struct comparison *comparison) {
   const struct fingerprint *old = &memo->print, *new = &copy->print;
   struct span shared = span_overlap(old->span, new->span);
   for (size_t i = block_index(old, shared.begin); i <= block_index(old, shared.end - 1); i++) {
@@ -129,10 +133,12 @@ static void compare(const struct memo *memo, const struct copy *copy, struct com
     uint64_t hash = span_equals(block, block_span(new, own))
                         ? new->hashes[own]
                         : hash_bytes((const char *)block.begin, span_size(block));
-    if (hash != (old->hashes[i] & ~(uint64_t)HASH_MARKS) || (copy->device_had && !copy->device_had[own]))
+    if (hash != (old->hashes[i] & ~(uint64_t)HASH_MARKS) ||
+        (copy->device_had && !copy->device_had[own]))
       continue;
     struct repeats *repeats = &comparison->repeats;
-    *(old->hashes[i] & WAS_DOWNLOAD ? &repeats->downloaded : &repeats->uploaded) += span_size(block);
+    *(old->hashes[i] & WAS_DOWNLOAD ? &repeats->downloaded : &repeats->uploaded) +=
+        span_size(block);
     repeats->site = memo->site;
     changed_up_to(comparison, block.begin);
     comparison->settled = block.end;

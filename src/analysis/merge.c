@@ -15,7 +15,8 @@ static void add_seconds(json_t *into, const json_t *other, const char *field) {
 }
 
 static void add_site(json_t *into, const json_t *other) {
-  static const char *const counts[] = {"executions", "present"}, *const cost_counts[] = {"count", "bytes"};
+  static const char *const counts[] = {"executions", "present"}, *const cost_counts[] = {"count",
+                                                                                         "bytes"};
   add_counts(into, other, count_fields, G_N_ELEMENTS(count_fields));
   add_counts(into, other, counts, G_N_ELEMENTS(counts));
   add_seconds(into, other, "seconds");
@@ -88,7 +89,8 @@ static void add_unseen(json_t *merged, json_t *known, const json_t *profile) {
 }
 
 static void add_run(json_t *merged, const json_t *profile) {
-  add_counts(object_in(merged, "totals"), json_object_get(profile, "totals"), count_fields, G_N_ELEMENTS(count_fields));
+  add_counts(object_in(merged, "totals"), json_object_get(profile, "totals"), count_fields,
+             G_N_ELEMENTS(count_fields));
   if (!get_flag(profile, "complete"))
     json_object_set_new(merged, "complete", json_false());
   if (!get_count(merged, "exit_status"))
@@ -102,12 +104,14 @@ static void add_run(json_t *merged, const json_t *profile) {
 }
 
 json_t *profiles_merge(const json_t *profiles) {
-  static const char *const site_fields[] = {"file", "address", "line", "expression", "map_type", "origin", "device", NULL};
+  static const char *const site_fields[] = {"file",     "address", "line",   "expression",
+                                            "map_type", "origin",  "device", NULL};
   static const char *const finding_fields[] = {"kind", "clause", "variable", "file", "line", NULL};
   json_t *merged = document_new(PROFILE), *profile;
   json_object_set_new(merged, "command", json_array());
   copy_fields(merged, json_array_get(profiles, 0), (const char *[]){"command", NULL});
-  json_object_update_new(merged, json_pack("{ss si sb}", "mode", "audit", "exit_status", 0, "complete", true));
+  json_object_update_new(
+      merged, json_pack("{ss si sb}", "mode", "audit", "exit_status", 0, "complete", true));
   set_counts(object_in(merged, "totals"), &(mapwise_counts){0});
 
   json_auto_t *unseen = json_object();
@@ -117,7 +121,8 @@ json_t *profiles_merge(const json_t *profiles) {
     add_unseen(merged, unseen, profile);
   }
   json_object_set_new(merged, "sites", merge_lists(profiles, "sites", site_fields, add_site));
-  json_object_set_new(merged, "findings", merge_lists(profiles, "findings", finding_fields, add_finding));
+  json_object_set_new(merged, "findings",
+                      merge_lists(profiles, "findings", finding_fields, add_finding));
   profile_analyse(merged);
   return merged;
 }
@@ -133,7 +138,8 @@ json_t *results_merge(const json_t *documents) {
     json_array_foreach(json_object_get(document, "results"), i, row) {
       /* A row says for itself where it differs from the first document. */
       json_t *copy = json_copy((json_t *)row);
-      if (!json_equal(json_object_get(document, "device"), json_object_get(first, "device")) && !json_object_get(row, "device"))
+      if (!json_equal(json_object_get(document, "device"), json_object_get(first, "device")) &&
+          !json_object_get(row, "device"))
         copy_fields(copy, document, (const char *[]){"device", NULL});
       if (!text_is(document, "sweep", get_text(first, "sweep")) && !json_object_get(row, "sweep"))
         set_text(copy, "sweep", get_text(document, "sweep"));

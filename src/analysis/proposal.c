@@ -24,8 +24,10 @@ static struct cut cut_to(const struct proposal *proposal, struct reach reach) {
   if (reach_is_empty(reach))
     return (struct cut){NO_CUT};
   if (rows.first >= usage->common_first && rows.end <= usage->common_end)
-    return (struct cut){reach_size(usage->mapped) - reach_size(rows) >= least ? FIXED : NO_CUT, rows};
-  bool trims = rows.head + rows.tail >= least && (uint64_t)(rows.head + rows.tail) < usage->shortest;
+    return (struct cut){reach_size(usage->mapped) - reach_size(rows) >= least ? FIXED : NO_CUT,
+                        rows};
+  bool trims =
+      rows.head + rows.tail >= least && (uint64_t)(rows.head + rows.tail) < usage->shortest;
   return (struct cut){trims && !is_constant(usage) ? TRIMMED : NO_CUT, rows};
 }
 
@@ -51,9 +53,11 @@ static struct proposal *proposal_new(json_t *site) {
   bool settled = usage.judged_bytes[UP] == get_count(site, "h2d_bytes") &&
                  usage.judged_bytes[DOWN] == get_count(site, "d2h_bytes");
   *proposal = (struct proposal){
-      site, usage,
+      site,
+      usage,
       .judged = settled && !usage.escaped && !minor && strcmp(type, "firstprivate") != 0,
-      .editable = text_is(site, "origin", "clause") && *get_text(site, "expression") && whole_rows && !usage.sometimes_empty,
+      .editable = text_is(site, "origin", "clause") && *get_text(site, "expression") &&
+                  whole_rows && !usage.sometimes_empty,
       .had = {g_str_has_prefix(type, "to"), g_str_has_suffix(type, "from")},
       .needed = reach_union(usage.used, reach_union(usage.read, usage.written)),
       .partners = g_ptr_array_new()};
@@ -75,11 +79,38 @@ static bool can_take_section(const struct proposal *proposal) {
 }
 
 /* Whether a clause that names part of `owner`'s range can be narrowed along with it. */
-static bool can_follow(const struct proposal *user, const json_t *link, const struct proposal *owner) {
-  return user && user->owners == 1 && !user->usage.owned && !user->usage.escaped && can_take_section(user) &&
-         get_flag(link, "same_base") && is_constant(&user->usage) && is_constant(&owner->usage) &&
+static bool can_follow(const struct proposal *user, const json_t *link,
+                       const struct proposal *owner) {
+  return user && user->owners == 1 && !user->usage.owned && !user->usage.escaped &&
+         can_take_section(user) && get_flag(link, "same_base") && is_constant(&user->usage) &&
+         is_constant(&owner->usage) &&
          get_count(user->site, "row_elements") == get_count(owner->site, "row_elements") &&
          !reach_is_empty(clipped(user->usage.mapped, owner->needed));
+}
+
+static bool has_fixed_cut(const struct proposal *proposal) {
+  return proposal->cut.kind == FIXED && can_take_section(proposal);
+}
+
+/* Whether a download, as proposed, would hold only what kernels wrote. */
+static bool downloads_only_results(const struct proposal *proposal) {
+  return proposal->editable &&
+         (!proposal->keeps[DOWN] ||
+          (has_fixed_cut(proposal) &&
+           proposal->usage.fewest_written == (uint64_t)reach_size(proposal->cut.reach)));
+}
+
+/* What a download would still carry back of an upload: as proposed, or for NULL as it is. */
+static struct reach still_carried(const struct proposal *download, const json_t *link) {
+  struct reach carried = {0};
+  if (download && downloads_only_results(download))
+    return carried;
+  for (enum link_part part = 0; part < LINK_PARTS; part++) {
+    struct reach reach = reach_from_json(json_object_get(link, link_part_names[part]));
+    bool narrowed = download && has_fixed_cut(download) && get_flag(link, "same_base");
+    carried = reach_union(carried, narrowed ? clipped(reach, download->cut.reach) : reach);
+  }
+  return carried;
 }
 
 /* What a clause can decide on its own evidence. */
@@ -96,12 +127,13 @@ static void propose_alone(struct proposal *proposal) {
   const json_t *link;
   json_object_foreach(carriers_of(proposal), key, link)
     if (usage->owned && get_flag(link, "binding"))
-      proposal->needed = reach_union(proposal->needed, reach_from_json(json_object_get(link, "range")));
+      proposal->needed = reach_union(proposal->needed, still_carried(NULL, link));
   if (bytes_moved(proposal->site))
     proposal->ideal = proposal->cut = cut_to(proposal, proposal->needed);
 }
 
-/* An owner must go on covering every range that others name, and every pointer that they look up. */
+/* An owner must go on covering every range that others name, and every pointer that they look up.
+ */
 static void respect_users(struct proposal *owner, GHashTable *by_key) {
   struct reach keep = owner->needed;
   const char *key;
@@ -123,8 +155,10 @@ static void respect_users(struct proposal *owner, GHashTable *by_key) {
 }
 
 static void follow(struct proposal *user, struct proposal *owner) {
-  struct reach range = clipped(user->cut.kind ? user->cut.reach : user->usage.mapped, owner->cut.reach);
-  user->cut = (struct cut){FIXED, reach_is_empty(range) ? clipped(user->usage.mapped, owner->cut.reach) : range};
+  struct reach range =
+      clipped(user->cut.kind ? user->cut.reach : user->usage.mapped, owner->cut.reach);
+  user->cut = (struct cut){
+      FIXED, reach_is_empty(range) ? clipped(user->usage.mapped, owner->cut.reach) : range};
   user->follows = owner;
 }
 
@@ -134,29 +168,12 @@ static void narrow_users(struct proposal *owner, GHashTable *by_key) {
   json_object_foreach(users_of(owner), key, link) {
     struct proposal *user = g_hash_table_lookup(by_key, key);
     if (get_flag(link, "binding") && can_follow(user, link, owner) &&
-        reach_size(clipped(user->usage.mapped, owner->cut.reach)) < reach_size(user->usage.mapped)) {
+        reach_size(clipped(user->usage.mapped, owner->cut.reach)) <
+            reach_size(user->usage.mapped)) {
       follow(user, owner);
       g_ptr_array_add(owner->partners, user);
     }
   }
-}
-
-static bool has_fixed_cut(const struct proposal *proposal) {
-  return proposal->cut.kind == FIXED && can_take_section(proposal);
-}
-
-/* Whether a download, as proposed, would hold only what kernels wrote. */
-static bool downloads_only_results(const struct proposal *proposal) {
-  return proposal->editable && (!proposal->keeps[DOWN] || (has_fixed_cut(proposal) &&
-         proposal->usage.fewest_written == (uint64_t)reach_size(proposal->cut.reach)));
-}
-
-/* What a download, as proposed, would still carry back of an upload. */
-static struct reach still_carried(const struct proposal *download, const json_t *link) {
-  struct reach carried = reach_from_json(json_object_get(link, "range"));
-  if (download && downloads_only_results(download))
-    return (struct reach){0};
-  return download && has_fixed_cut(download) && get_flag(link, "same_base") ? clipped(carried, download->cut.reach) : carried;
 }
 
 /* An upload that no kernel reads still matters where a download carries it back. */
@@ -174,9 +191,7 @@ static void respect_carriers(struct proposal *upload, GHashTable *by_key) {
   upload->keeps[UP] |= !reach_is_empty(carried);
   if (!upload->usage.owned && !reach_is_empty(carried)) {
     upload->needed = reach_union(upload->needed, carried);
-    /* Between strided results, only the first and the last of them could be left out. */
-    bool negligible = reach_size(upload->usage.mapped) - reach_size(upload->needed) <= 2;
-    upload->ideal = upload->cut = negligible ? (struct cut){NO_CUT} : cut_to(upload, upload->needed);
+    upload->ideal = upload->cut = cut_to(upload, upload->needed);
     if (upload->follows)
       follow(upload, upload->follows);
   }

@@ -10,7 +10,8 @@ static bool is_call(const json_t *site) {
   return text_is(site, "origin", "api");
 }
 
-static json_t *add_finding(json_t *profile, enum finding_kind kind, const json_t *site, const json_t *cost) {
+static json_t *add_finding(json_t *profile, enum finding_kind kind, const json_t *site,
+                           const json_t *cost) {
   json_t *finding = finding_new(kind, site);
   set_count(finding, "count", get_count(cost, "count"));
   set_count(finding, "bytes", get_count(cost, "bytes"));
@@ -27,15 +28,17 @@ static json_t *add_waste(json_t *profile, enum finding_kind kind, const json_t *
   uint64_t advised = MIN(get_count(json_object_get(site, "advised"), direction), total);
   /* Unchanged parts of a download are the very ones that advice leaves out. */
   uint64_t wasted = !advised ? bytes
-                    : strcmp(direction, "d2h_bytes") == 0 ? bytes - MIN(bytes, advised)
-                    : (uint64_t)((double)bytes * (double)(total - advised) / (double)total);
+                    : strcmp(direction, "d2h_bytes") == 0
+                        ? bytes - MIN(bytes, advised)
+                        : (uint64_t)((double)bytes * (double)(total - advised) / (double)total);
   if (wasted == 0)
     return NULL;
   json_t *finding = add_finding(profile, kind, site, cost);
   set_count(finding, "wasted_bytes", wasted);
   const json_t *partner = json_object_get(cost, "partner");
   g_autofree char *place = place_from(site, partner);
-  bool elsewhere = get_count(partner, "line") && get_count(partner, "line") != get_count(site, "line");
+  bool elsewhere =
+      get_count(partner, "line") && get_count(partner, "line") != get_count(site, "line");
   set_printed(finding, "message", "%s %s%s%s%s: %s and %s in %s", site_subject(site), what,
               elsewhere ? " (see " : "", elsewhere ? place : "", elsewhere ? ")" : "",
               as_bytes(bytes).text, as_seconds(get_real(cost, "seconds")).text,
@@ -43,9 +46,11 @@ static json_t *add_waste(json_t *profile, enum finding_kind kind, const json_t *
   return finding;
 }
 
-/* The map type that a data region around the loop would need; NULL if the data changes each time. */
+/* The map type that a data region around the loop would need; NULL if the data changes each time.
+ */
 static const char *resident_type(const json_t *site) {
-  bool comes_back = get_count(site, "d2h_bytes") > get_count(cost_of(site, "fetched_again"), "bytes");
+  bool comes_back =
+      get_count(site, "d2h_bytes") > get_count(cost_of(site, "fetched_again"), "bytes");
   if (cost_of(site, "sent_back") || cost_of(site, "sent_again"))
     return comes_back ? "tofrom" : "to";
   return NULL;
@@ -67,29 +72,37 @@ static void cure_by_residence(json_t *finding, const json_t *site, const char *r
     return;
   if (is_call(site))
     set_text(finding, "cure", "keep the device buffer, and copy only what has changed");
-  else if (text_is(site, "directive", "target update") || strstr(get_text(site, "modifiers"), "always"))
+  else if (text_is(site, "directive", "target update") ||
+           strstr(get_text(site, "modifiers"), "always"))
     set_text(finding, "cure", "update only the elements that changed, and only when they did");
   else if (!text_is(site, "origin", "clause") || !get_count(site, "line"))
     set_text(finding, "cure", "keep it on the device, with a target data region around the loop");
   else
-    set_printed(finding, "cure", "keep it on the device: put '%s' around all its uses, and a "
-                "'target update' where the host changes or reads it in between", region);
+    set_printed(finding, "cure",
+                "keep it on the device: put '%s' around all its uses, and a "
+                "'target update' where the host changes or reads it in between",
+                region);
 }
 
 static void add_copy_findings(json_t *profile, const json_t *site, const char *region) {
   cure_by_residence(add_waste(profile, DUPLICATE_TRANSFER, site, "sent_again", "h2d_bytes",
-                              "is sent again with what the device was sent before"), site, region);
+                              "is sent again with what the device was sent before"),
+                    site, region);
   cure_by_residence(add_waste(profile, ROUND_TRIP, site, "sent_back", "h2d_bytes",
-                              "is sent back with what had just come from the device"), site, region);
+                              "is sent back with what had just come from the device"),
+                    site, region);
   json_t *finding = add_waste(profile, DUPLICATE_TRANSFER, site, "fetched_again", "d2h_bytes",
                               "comes back with what the host already has");
-  set_text(finding, "cure", text_is(site, "map_type", "tofrom")
+  set_text(finding, "cure",
+           text_is(site, "map_type", "tofrom")
                ? "if kernels only read it, map it 'to'; if they change a part, bring back that part"
                : "bring back only what kernels changed, and only when they did");
   finding = add_waste(profile, WRONG_DIRECTION, site, "sent_in_vain", "h2d_bytes",
                       "is sent, then overwritten or unmapped before any kernel runs");
-  set_text(finding, "cure", is_call(site) || text_is(site, "directive", "target update")
-               ? "leave this copy out" : "map it 'alloc' here, or leave it out");
+  set_text(finding, "cure",
+           is_call(site) || text_is(site, "directive", "target update")
+               ? "leave this copy out"
+               : "map it 'alloc' here, or leave it out");
 }
 
 static void add_allocation_findings(json_t *profile, const json_t *site, const char *region) {
@@ -98,7 +111,8 @@ static void add_allocation_findings(json_t *profile, const json_t *site, const c
     json_t *finding = add_finding(profile, REPEATED_ALLOCATION, site, cost);
     set_printed(finding, "message", "%s is allocated anew %s: %s and %s", site_subject(site),
                 as_plural(get_count(cost, "count"), "time", "times").text,
-                as_bytes(get_count(cost, "bytes")).text, as_seconds(get_real(cost, "seconds")).text);
+                as_bytes(get_count(cost, "bytes")).text,
+                as_seconds(get_real(cost, "seconds")).text);
     if (is_call(site))
       set_text(finding, "cure", "allocate the buffer once, and reuse it");
     else if (resident_type(site))
@@ -110,14 +124,16 @@ static void add_allocation_findings(json_t *profile, const json_t *site, const c
   cost = cost_of(site, "still_mapped");
   if (cost) {
     json_t *finding = add_finding(profile, NEVER_UNMAPPED, site, cost);
-    set_printed(finding, "message", "%s is still on the device at exit: %s in %s", site_subject(site),
-                as_bytes(get_count(cost, "bytes")).text,
+    set_printed(finding, "message", "%s is still on the device at exit: %s in %s",
+                site_subject(site), as_bytes(get_count(cost, "bytes")).text,
                 as_plural(get_count(cost, "count"), "allocation", "allocations").text);
     if (is_call(site))
       set_text(finding, "cure", "free it with omp_target_free");
     else
-      set_printed(finding, "cure", "match each 'enter data' with '#pragma omp target exit data "
-                  "map(release: %s)', or with 'from' if the host needs the data", site_subject(site));
+      set_printed(finding, "cure",
+                  "match each 'enter data' with '#pragma omp target exit data "
+                  "map(release: %s)', or with 'from' if the host needs the data",
+                  site_subject(site));
   }
 }
 

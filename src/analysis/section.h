@@ -6,10 +6,10 @@
 #include <stdint.h>
 
 typedef struct section {
-  char *variable; /* grid.cells, with no subscript at its end. */
-  char *prefix;   /* All before the first [lower:length]; the whole item if there is none. */
+  char *variable;       /* grid.cells, with no subscript at its end. */
+  char *prefix;         /* All before the first [lower:length]; the whole item if there is none. */
   char *lower, *length; /* NULL if there is none, and empty where left out. */
-  char *suffix;   /* [0:4] */
+  char *suffix;         /* [0:4] */
 } section_t;
 
 struct section section_parse(const char *expression);

@@ -6,19 +6,23 @@
 
 enum { UP, DOWN };
 
+/* A link between two sites has a range. What a download carries back has two more: the bytes before
+ * and after all its results, which a narrower download would leave out. */
+enum link_part { LINK_RANGE, LINK_BEFORE, LINK_AFTER, LINK_PARTS };
+
 struct usage {
   struct reach mapped;              /* By any execution. */
   int64_t common_first, common_end; /* By every execution. */
   uint64_t shortest;
-  struct reach used;    /* Accessed while a mapping that this site made was alive. */
-  struct reach read;    /* Of this site's uploads, what was needed. */
-  struct reach written; /* Of this site's downloads, what had changed. */
+  struct reach used;                   /* Accessed while a mapping that this site made was alive. */
+  struct reach read;                   /* Of this site's uploads, what was needed. */
+  struct reach written;                /* Of this site's downloads, what had changed. */
   uint64_t fewest_written;             /* In any one download. */
   uint64_t owned;                      /* Mappings that it made. */
   uint64_t used_bytes, enclosed_bytes; /* Summed over those; the second includes the gaps. */
   uint64_t judged_bytes[2], needed_bytes[2];
   bool sometimes_empty; /* An execution named no elements, perhaps of a null pointer. */
-  bool escaped; /* The device address was handed to host code. */
+  bool escaped;         /* The device address was handed to host code. */
 };
 
 static inline void usage_add_range(struct usage *usage, struct reach mapped, int64_t common_first,

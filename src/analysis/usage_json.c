@@ -4,6 +4,8 @@
 
 #include <stddef.h>
 
+const char *const link_part_names[LINK_PARTS] = {"range", "before", "after"};
+
 #define FIELD(name, member) {name, offsetof(struct usage, member)}
 
 struct field {
@@ -11,12 +13,17 @@ struct field {
   size_t offset;
 };
 
-static const struct field reaches[] = {FIELD("used", used), FIELD("read", read), FIELD("written", written)};
-static const struct field flags[] = {FIELD("sometimes_empty", sometimes_empty), FIELD("escaped", escaped)};
-static const struct field sums[] = {
-    FIELD("mappings", owned), FIELD("used_bytes", used_bytes), FIELD("enclosed_bytes", enclosed_bytes),
-    FIELD("h2d_judged", judged_bytes[UP]), FIELD("d2h_judged", judged_bytes[DOWN]),
-    FIELD("h2d_needed", needed_bytes[UP]), FIELD("d2h_needed", needed_bytes[DOWN])};
+static const struct field reaches[] = {FIELD("used", used), FIELD("read", read),
+                                       FIELD("written", written)};
+static const struct field flags[] = {FIELD("sometimes_empty", sometimes_empty),
+                                     FIELD("escaped", escaped)};
+static const struct field sums[] = {FIELD("mappings", owned),
+                                    FIELD("used_bytes", used_bytes),
+                                    FIELD("enclosed_bytes", enclosed_bytes),
+                                    FIELD("h2d_judged", judged_bytes[UP]),
+                                    FIELD("d2h_judged", judged_bytes[DOWN]),
+                                    FIELD("h2d_needed", needed_bytes[UP]),
+                                    FIELD("d2h_needed", needed_bytes[DOWN])};
 
 static void *member(const struct usage *usage, struct field field) {
   return (char *)usage + field.offset;
@@ -27,25 +34,30 @@ static int64_t offset_at(const json_t *array, size_t index) {
   return (int64_t)CLAMP(json_number_value(json_array_get(array, index)), -0x1p52, 0x1p52);
 }
 
-json_t *reach_to_json(struct reach reach) {
-  return json_pack("[IIII]", (json_int_t)reach.first, (json_int_t)reach.end, (json_int_t)reach.head, (json_int_t)reach.tail);
+void set_reach(json_t *object, const char *key, struct reach reach) {
+  if (!reach_is_empty(reach))
+    json_object_set_new(object, key,
+                        json_pack("[IIII]", (json_int_t)reach.first, (json_int_t)reach.end,
+                                  (json_int_t)reach.head, (json_int_t)reach.tail));
 }
 
 struct reach reach_from_json(const json_t *array) {
-  return (struct reach){offset_at(array, 0), offset_at(array, 1), offset_at(array, 2), offset_at(array, 3)};
+  return (struct reach){offset_at(array, 0), offset_at(array, 1), offset_at(array, 2),
+                        offset_at(array, 3)};
 }
 
 json_t *range_json(struct reach reach) {
-  return json_pack("[II]", (json_int_t)(reach_is_empty(reach) ? 0 : reach.first), (json_int_t)reach_size(reach));
+  return json_pack("[II]", (json_int_t)(reach_is_empty(reach) ? 0 : reach.first),
+                   (json_int_t)reach_size(reach));
 }
 
 json_t *usage_to_json(const struct usage *usage) {
-  json_t *object = json_pack("{s[II] s[II]}", "mapped", (json_int_t)usage->mapped.first, (json_int_t)usage->mapped.end,
-                             "always_mapped", (json_int_t)usage->common_first, (json_int_t)usage->common_end);
+  json_t *object = json_pack("{s[II] s[II]}", "mapped", (json_int_t)usage->mapped.first,
+                             (json_int_t)usage->mapped.end, "always_mapped",
+                             (json_int_t)usage->common_first, (json_int_t)usage->common_end);
   set_count(object, "shortest", usage->shortest);
   for (size_t i = 0; i < G_N_ELEMENTS(reaches); i++)
-    if (!reach_is_empty(*(struct reach *)member(usage, reaches[i])))
-      json_object_set_new(object, reaches[i].name, reach_to_json(*(struct reach *)member(usage, reaches[i])));
+    set_reach(object, reaches[i].name, *(struct reach *)member(usage, reaches[i]));
   for (size_t i = 0; i < G_N_ELEMENTS(sums); i++)
     set_count(object, sums[i].name, *(uint64_t *)member(usage, sums[i]));
   set_count(object, "fewest_written", usage->fewest_written);
@@ -65,16 +77,18 @@ struct usage usage_from_json(const json_t *object) {
   for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
     *(bool *)member(&usage, flags[i]) = get_flag(object, flags[i].name);
   for (size_t i = 0; i < G_N_ELEMENTS(reaches); i++)
-    *(struct reach *)member(&usage, reaches[i]) = reach_from_json(json_object_get(object, reaches[i].name));
+    *(struct reach *)member(&usage, reaches[i]) =
+        reach_from_json(json_object_get(object, reaches[i].name));
   for (size_t i = 0; i < G_N_ELEMENTS(sums); i++)
     *(uint64_t *)member(&usage, sums[i]) = get_count(object, sums[i].name);
   return usage;
 }
 
 static void merge_link(json_t *into, const json_t *other) {
-  struct reach range = reach_union(reach_from_json(json_object_get(into, "range")),
-                                   reach_from_json(json_object_get(other, "range")));
-  json_object_set_new(into, "range", reach_to_json(range));
+  for (enum link_part part = 0; part < LINK_PARTS; part++)
+    set_reach(into, link_part_names[part],
+              reach_union(reach_from_json(json_object_get(into, link_part_names[part])),
+                          reach_from_json(json_object_get(other, link_part_names[part]))));
   if (get_flag(other, "binding"))
     json_object_set_new(into, "binding", json_true());
   if (!get_flag(other, "same_base"))
@@ -97,7 +111,8 @@ void usage_json_merge(json_t *into, const json_t *other) {
   struct usage a = usage_from_json(into), b = usage_from_json(other);
   usage_add_range(&a, b.mapped, b.common_first, b.common_end, b.shortest);
   if (b.judged_bytes[DOWN])
-    a.fewest_written = a.judged_bytes[DOWN] ? MIN(a.fewest_written, b.fewest_written) : b.fewest_written;
+    a.fewest_written =
+        a.judged_bytes[DOWN] ? MIN(a.fewest_written, b.fewest_written) : b.fewest_written;
   for (size_t i = 0; i < G_N_ELEMENTS(reaches); i++) {
     struct reach *reach = member(&a, reaches[i]);
     *reach = reach_union(*reach, *(struct reach *)member(&b, reaches[i]));

@@ -5,7 +5,10 @@
 
 #include <jansson.h>
 
-json_t *reach_to_json(struct reach reach);
+extern const char *const link_part_names[LINK_PARTS];
+
+/* An empty reach is left out, and a missing one reads as empty. */
+void set_reach(json_t *object, const char *key, struct reach reach);
 struct reach reach_from_json(const json_t *array);
 
 /* [first, length], as findings give ranges. */

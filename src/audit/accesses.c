@@ -43,14 +43,16 @@ static void check_read(struct mirror *mirror, struct span span, const void *acce
   if (size <= LARGEST_STRUCT ? unfilled_bytes < size : 2 * unfilled_bytes < size)
     return;
   const struct part *part = mirror_part(mirror, unfilled.begin);
-  fault_report((struct fault){UNINITIALIZED, part->site, mirror->skipped[UP], unfilled, part->base, access});
+  fault_report(
+      (struct fault){UNINITIALIZED, part->site, mirror->skipped[UP], unfilled, part->base, access});
   /* What follows from this bug is no second one. */
   shadow_change(span, 0, VALID | FILLED);
 }
 
 static void report_overrun(struct span span, bool writes, const void *access) {
   const struct slot *slot = arena_slot_at(span.begin);
-  struct fault fault = {ACCESS_OUT_OF_RANGE, kernel_site(), kernel_site(), .access = access, .writes = writes};
+  struct fault fault = {ACCESS_OUT_OF_RANGE, kernel_site(), kernel_site(), .access = access,
+                        .writes = writes};
   if (slot && slot->owner) {
     const struct part *part = mirror_part(slot->owner, span.begin);
     fault.site = part->site;
@@ -96,28 +98,30 @@ void device_access(struct span span, bool writes, const void *access) {
   }
 }
 
-EXPORT void mapwise_audit_device_access(uintptr_t address, size_t size, bool writes, const void *caller) {
+EXPORT void mapwise_audit_device_access(uintptr_t address, size_t size, bool writes,
+                                        const void *caller) {
   device_access(span_of((void *)address, size), writes, caller);
 }
 
 static void host_write(struct span span) {
   FOR_EACH_RUN(run, span, HOST_STALE | HOST_WATCHED | MAPPED)
-    if (run.state && !(run.state & MAPPED)) {
-      shadow_change(run.span, HOST_CHECKSUM | HOST_STALE | HOST_WATCHED, HOST_CHANGED);
-      queue_pages(run.span);
-    }
+  if (run.state && !(run.state & MAPPED)) {
+    shadow_change(run.span, HOST_CHECKSUM | HOST_STALE | HOST_WATCHED, HOST_CHANGED);
+    queue_pages(run.span);
+  }
 }
 
 static void host_read(struct span span, const void *access) {
   FOR_EACH_RUN(run, span, HOST_STALE | MAPPED)
-    if (run.state == HOST_STALE && !books_held() && books_open()) {
-      books_lock();
-      coherence_stale_host_read(run.span, access);
-      books_unlock();
-    }
+  if (run.state == HOST_STALE && !books_held() && books_open()) {
+    books_lock();
+    coherence_stale_host_read(run.span, access);
+    books_unlock();
+  }
 }
 
-EXPORT void mapwise_audit_host_access(uintptr_t address, size_t size, bool writes, const void *caller) {
+EXPORT void mapwise_audit_host_access(uintptr_t address, size_t size, bool writes,
+                                      const void *caller) {
   struct span span = span_of((void *)address, size);
   if (!shadow_ready || !watcher || !shadow_any_page_marked(span))
     return;

@@ -5,6 +5,7 @@
 /* A kernel's access of any size. `access` is the return address in the user's code. */
 void device_access(struct span span, bool writes, const void *access);
 
-/* A pointer that no kernel may be given, and whether a hook has passed it on since it was cleared. */
+/* A pointer that no kernel may be given, and whether a hook has passed it on since it was cleared.
+ */
 extern const char canary_bait[];
 extern _Thread_local bool canary_sang;

@@ -76,7 +76,8 @@ struct slot *arena_allocate(size_t bytes, size_t lead) {
     return NULL;
 
   /* Wide slots stagger their blocks, or all arrays would fall into the same cache sets. */
-  size_t size = span_size(slot->span), stagger = wide ? (slot->span.begin >> WIDE_SHIFT) % 32 * 17 * ALIGNMENT : 0;
+  size_t size = span_size(slot->span),
+         stagger = wide ? (slot->span.begin >> WIDE_SHIFT) % 32 * 17 * ALIGNMENT : 0;
   slot->block = span_of((void *)(slot->span.begin + size / 8 * 3 + stagger), bytes);
   slot->in_use = true;
   in_use++;

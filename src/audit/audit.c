@@ -1,11 +1,12 @@
-/* Starts the audit in a process, and passes each of the tracer's events to the parts that need it. */
+/* Starts the audit in a process, and passes each of the tracer's events to the parts that need it.
+ */
 #include "audit/coherence.h"
+#include "audit/evidence.h"
 #include "audit/faults.h"
 #include "audit/heap.h"
 #include "audit/images.h"
 #include "audit/kernels.h"
 #include "audit/shadow.h"
-#include "audit/evidence.h"
 #include "trace/books.h"
 #include "trace/interpose.h"
 
@@ -15,12 +16,15 @@
 
 /* The runtime is about to abort on a map that reaches past what is present, so this comes first. */
 static void check_extensions(const struct construct *construct) {
-  for (const struct clause *clause = construct->clauses; clause < construct->clauses + construct->count; clause++) {
-    const struct mirror *mirror = clause->site ? mirror_of_host((int)construct->key.device, clause->host) : NULL;
+  for (const struct clause *clause = construct->clauses;
+       clause < construct->clauses + construct->count; clause++) {
+    const struct mirror *mirror =
+        clause->site ? mirror_of_host((int)construct->key.device, clause->host) : NULL;
     bool harmless = clause->type & (MAP_IMPLICIT | MAP_FIRSTPRIVATE) ||
                     (construct->kind == EXIT_CONSTRUCT && !(clause->type & MAP_FROM));
     if (mirror && !harmless && !span_contains(mirror->host, clause->host))
-      fault_report((struct fault){MAP_OUT_OF_RANGE, clause->site, mirror->parts->site, clause->host, clause->base});
+      fault_report((struct fault){MAP_OUT_OF_RANGE, clause->site, mirror->parts->site, clause->host,
+                                  clause->base});
   }
 }
 
@@ -63,7 +67,8 @@ static struct mirror *mirror_for(const struct transfer *transfer) {
   if (!mirror || (span_contains(mirror->memory, memory) && (!slot || slot->in_use)))
     return mirror;
   if (!transfer->clause)
-    fault_report((struct fault){MAP_OUT_OF_RANGE, transfer->site, mirror->parts->site, memory, mirror->memory.begin});
+    fault_report((struct fault){MAP_OUT_OF_RANGE, transfer->site, mirror->parts->site, memory,
+                                mirror->memory.begin});
   return NULL;
 }
 
@@ -127,7 +132,8 @@ EXPORT void mapwise_audit_start(void) {
   if (shadow_ready)
     return;
   if (!shadow_reserve()) {
-    (void)fprintf(stderr, "mapwise: this audit build cannot reserve its shadow memory: %m. It needs "
+    (void)fprintf(stderr,
+                  "mapwise: this audit build cannot reserve its shadow memory: %m. It needs "
                   "19 TiB of address space: lift 'ulimit -v', and vm.overcommit_memory=2\n");
     _exit(2);
   }

@@ -6,29 +6,44 @@
 #define TRIPLE "x86_64-pc-linux-gnu"
 
 /* Options that choose or serve a GPU, or that would take away what the audit needs. */
-static const char dropped[] =
-    "^(--(no-)?offload-arch=|--cuda-(path|gpu-arch)|--(rocm|ptxas)-path|--libomptarget-|-fopenmp-targets=|"
-    "-f(no-)?offload|-fopenmp-(cuda|target-jit|offload-mandatory)|-fgpu-|-nogpu|-nocuda|-f(no-)?sanitize|-flto|"
-    "-gsplit-dwarf|-lomptarget\\.devicertl|-lc?m?gpu|-mp=|-gpu=|-fopenmp=|-Wl,(-s|-S|--strip-[a-z]*)$|-s$)";
+static const char dropped[] = "^(--(no-)?offload-arch=|--cuda-(path|gpu-arch)|--(rocm|ptxas)-path|-"
+                              "-libomptarget-|-fopenmp-targets=|"
+                              "-f(no-)?offload|-fopenmp-(cuda|target-jit|offload-mandatory)|-fgpu-|"
+                              "-nogpu|-nocuda|-f(no-)?sanitize|-flto|"
+                              "-gsplit-dwarf|-lomptarget\\.devicertl|-lc?m?gpu|-mp=|-gpu=|-fopenmp="
+                              "|-Wl,(-s|-S|--strip-[a-z]*)$|-s$)";
 static const char dropped_with_value[] = "^(-Xopenmp-target|-Xarch_(?!host)|-Xcuda-|-Xoffload-)";
 static const char takes_value[] =
     "^(-[oxIDULlBFTuez]|-include|-imacros|-isystem|-iquote|-idirafter|-isysroot|--sysroot|-M[FTQJ]|"
     "-X(linker|clang|assembler|preprocessor|arch_host)|-mllvm|-target|-arch|--param)$";
 
-/* Host code is instrumented after optimisation, with calls. The vectoriser's interleaving is the one
- * step that would read what the source does not. Only the smallest functions are inlined, so that
- * each instance of a template with a directive stays a function whose types can be looked up. */
+/* Host code is instrumented after optimisation, with calls. The vectoriser's interleaving is the
+ * one step that would read what the source does not. Only the smallest functions are inlined, so
+ * that each instance of a template with a directive stays a function whose types can be looked up.
+ */
 static const char *const host_instrumentation[] = {
-    "-asan-instrumentation-with-call-threshold=0", "-asan-memory-access-callback-prefix=mapwise_host_",
-    "-asan-kernel-mem-intrinsic-prefix", "-asan-opt=0", "-asan-stack=0", "-asan-globals=0",
-    "-asan-use-stack-safety=0", "-enable-interleaved-mem-accesses=false", "-inline-threshold=40", "-inlinehint-threshold=40"};
+    "-asan-instrumentation-with-call-threshold=0",
+    "-asan-memory-access-callback-prefix=mapwise_host_",
+    "-asan-kernel-mem-intrinsic-prefix",
+    "-asan-opt=0",
+    "-asan-stack=0",
+    "-asan-globals=0",
+    "-asan-use-stack-safety=0",
+    "-enable-interleaved-mem-accesses=false",
+    "-inline-threshold=40",
+    "-inlinehint-threshold=40"};
 
 /* Optimising invents and drops accesses, so device code stays as written until it is linked. There
  * locals go into registers, the accesses that remain get hooks, and only then is it optimised. */
 static const char *const device_instrumentation[] = {
     "-passes=function(sroa),cgscc(inline),function(sroa,memprof),asan<kernel>,default<O2>",
-    "-asan-instrumentation-with-call-threshold=0", "-asan-opt=0", "-asan-stack=0", "-asan-globals=0",
-    "-memprof-use-callbacks", "-memprof-instrument-reads=0", "-memprof-instrument-writes=0"};
+    "-asan-instrumentation-with-call-threshold=0",
+    "-asan-opt=0",
+    "-asan-stack=0",
+    "-asan-globals=0",
+    "-memprof-use-callbacks",
+    "-memprof-instrument-reads=0",
+    "-memprof-instrument-writes=0"};
 
 static const char *const wrapped[] = {WRAPPED_FUNCTIONS};
 
@@ -50,14 +65,16 @@ G_GNUC_PRINTF(2, 3) static void add(struct command *command, const char *format,
 
 static bool take_arguments(struct command *command, char **arguments, int depth, GError **error);
 
-static bool take_response_file(struct command *command, const char *path, int depth, GError **error) {
+static bool take_response_file(struct command *command, const char *path, int depth,
+                               GError **error) {
   g_autofree char *text = NULL;
   g_auto(GStrv) arguments = NULL;
   if (depth > 16)
     return set_error(error, "response file %s includes itself", path);
   return g_file_get_contents(path, &text, NULL, error) &&
          (!*g_strstrip(g_strdelimit(text, "\r", ' ')) ||
-          (g_shell_parse_argv(text, NULL, &arguments, error) && take_arguments(command, arguments, depth + 1, error)));
+          (g_shell_parse_argv(text, NULL, &arguments, error) &&
+           take_arguments(command, arguments, depth + 1, error)));
 }
 
 static bool take_arguments(struct command *command, char **arguments, int depth, GError **error) {
@@ -92,8 +109,14 @@ static void add_for_device(struct command *command, const char *prefix, const ch
 }
 
 static void add_compile_flags(struct command *command) {
-  static const char *const flags[] = {"-fopenmp", "-fopenmp-targets=" TRIPLE, "-foffload-lto", "-g", "-fstandalone-debug",
-                                      "-Xclang=-fsanitize=kernel-address", "-Xclang=-dwarf-debug-flags", "-Xclang=" AUDIT_BUILD_MARK};
+  static const char *const flags[] = {"-fopenmp",
+                                      "-fopenmp-targets=" TRIPLE,
+                                      "-foffload-lto",
+                                      "-g",
+                                      "-fstandalone-debug",
+                                      "-Xclang=-fsanitize=kernel-address",
+                                      "-Xclang=-dwarf-debug-flags",
+                                      "-Xclang=" AUDIT_BUILD_MARK};
   for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
     add(command, "%s", flags[i]);
   for (size_t i = 0; i < G_N_ELEMENTS(host_instrumentation); i++) {
@@ -108,7 +131,8 @@ static void add_compile_flags(struct command *command) {
     add_for_device(command, "-Xclang=", "-target-feature");
     add_for_device(command, "-Xclang=", i ? "+bmi2" : "+bmi");
   }
-  /* Nothing has inlined a C99 `inline` function by the time of the link, so it needs a body there. */
+  /* Nothing has inlined a C99 `inline` function by the time of the link, so it needs a body there.
+   */
   if (command->only_c)
     add_for_device(command, "-Xclang=", "-fgnu89-inline");
   /* The optimiser must not replace a call that is to be wrapped by code without hooks. */

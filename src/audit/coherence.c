@@ -35,7 +35,8 @@ static void outdate_mirrors(struct span host, const struct mirror *current) {
   struct mirror_walk walk = {host};
   for (const struct mirror *mirror; (mirror = mirror_walk_next(&walk));)
     if (mirror != current && is_coherent(mirror))
-      shadow_change(span_shifted(span_overlap(host, mirror->host), mirror->distance), READABLE | DIRTY | VALID, 0);
+      shadow_change(span_shifted(span_overlap(host, mirror->host), mirror->distance),
+                    READABLE | DIRTY | VALID, 0);
 }
 
 __attribute__((target_clones("avx2", "default"))) static void outdate_host(struct span host) {
@@ -66,10 +67,10 @@ static void flush_page(struct span page) {
   if (in_arena(page.begin))
     return;
   FOR_EACH_RUN(run, page, HOST_CHANGED | HOST_STALE | MAPPED)
-    if (run.state == HOST_CHANGED) {
-      outdate_mirrors(run.span, NULL);
-      shadow_change(run.span, HOST_CHANGED, 0);
-    }
+  if (run.state == HOST_CHANGED) {
+    outdate_mirrors(run.span, NULL);
+    shadow_change(run.span, HOST_CHANGED, 0);
+  }
 }
 
 void coherence_flush(void) {
@@ -80,7 +81,8 @@ void coherence_flush(void) {
 static bool still_stale(struct span host) {
   const uint8_t *values = (const uint8_t *)host.begin, *shadow = shadow_of(host.begin);
   for (size_t i = 0; i < span_size(host); i++)
-    if ((shadow[i] & (HOST_STALE | MAPPED)) == HOST_STALE && (shadow[i] & HOST_CHECKSUM) != checksum(values[i]))
+    if ((shadow[i] & (HOST_STALE | MAPPED)) == HOST_STALE &&
+        (shadow[i] & HOST_CHECKSUM) != checksum(values[i]))
       return false;
   return true;
 }
@@ -88,7 +90,8 @@ static bool still_stale(struct span host) {
 void coherence_upload(struct mirror *mirror, const struct transfer *transfer) {
   struct span memory = transfer->device_memory;
   if (!transfer->host || !transfer->clause || !span_size(mirror->host)) {
-    shadow_change(memory, READABLE | DIRTY | WRITTEN | CONSUMED, VALID | FILLED | (transfer->host ? 0 : WRITTEN));
+    shadow_change(memory, READABLE | DIRTY | WRITTEN | CONSUMED,
+                  VALID | FILLED | (transfer->host ? 0 : WRITTEN));
     return;
   }
   mirror->skipped[UP] = NULL;
@@ -99,7 +102,8 @@ void coherence_upload(struct mirror *mirror, const struct transfer *transfer) {
      * stays stale on the device. */
     struct span target = span_shifted(run.span, mirror->distance);
     bool stale = run.state && !(*shadow_of(target.begin) & DIRTY) && still_stale(run.span);
-    shadow_change(target, READABLE | DIRTY | VALID | WRITTEN | CONSUMED, stale ? FILLED : VALID | FILLED);
+    shadow_change(target, READABLE | DIRTY | VALID | WRITTEN | CONSUMED,
+                  stale ? FILLED : VALID | FILLED);
     if (!stale)
       shadow_change(run.span, HOST_STATE, HOST_WATCHED);
   }
@@ -109,12 +113,13 @@ static void report_clobbering(const struct transfer *transfer, uintptr_t base) {
   struct span memory = transfer->device_memory, unwritten = {0};
   size_t bytes = 0, longest = 0;
   FOR_EACH_RUN(run, memory, FILLED)
-    if (!run.state) {
-      unwritten = span_hull(unwritten, run.span);
-      bytes += span_size(run.span);
-      longest = max_size(longest, span_size(run.span));
-    }
-  struct fault_record *record = fault_report((struct fault){CLOBBERED, transfer->site, .memory = unwritten, base});
+  if (!run.state) {
+    unwritten = span_hull(unwritten, run.span);
+    bytes += span_size(run.span);
+    longest = max_size(longest, span_size(run.span));
+  }
+  struct fault_record *record =
+      fault_report((struct fault){CLOBBERED, transfer->site, .memory = unwritten, base});
   record->bytes += bytes;
   if (longest <= record->longest_run)
     return;
@@ -133,16 +138,19 @@ static bool same_values(const struct mirror *mirror, struct span memory) {
     struct span word = span_of((void *)(at / sizeof(void *) * sizeof(void *)), sizeof(void *));
     if (!span_contains(mirror->memory, word))
       return false;
-    uintptr_t pointer = *(const uintptr_t *)word.begin, host_pointer = *(const uintptr_t *)(word.begin - mirror->distance);
+    uintptr_t pointer = *(const uintptr_t *)word.begin,
+              host_pointer = *(const uintptr_t *)(word.begin - mirror->distance);
     const struct slot *slot = arena_slot_at(pointer);
-    if (!slot || !slot->owner || pointer - ((const struct mirror *)slot->owner)->distance != host_pointer)
+    if (!slot || !slot->owner ||
+        pointer - ((const struct mirror *)slot->owner)->distance != host_pointer)
       return false;
   }
   return true;
 }
 
 void coherence_download(struct mirror *mirror, const struct transfer *transfer) {
-  struct span memory = transfer->device_memory, host = span_of((void *)transfer->host, span_size(memory));
+  struct span memory = transfer->device_memory,
+              host = span_of((void *)transfer->host, span_size(memory));
   uintptr_t base = transfer->clause ? transfer->clause->base + mirror->distance : memory.begin;
   bool unwritten = false;
   FOR_EACH_RUN(run, memory, DIRTY | VALID | FILLED) {
@@ -150,7 +158,8 @@ void coherence_download(struct mirror *mirror, const struct transfer *transfer) 
     if (!transfer->clause || !is_coherent(mirror))
       continue;
     if (run.state == FILLED && !mirror->host_freed && !same_values(mirror, run.span))
-      fault_report((struct fault){STALE_DOWNLOAD, transfer->site, mirror_part(mirror, run.span.begin)->site, run.span, base});
+      fault_report((struct fault){STALE_DOWNLOAD, transfer->site,
+                                  mirror_part(mirror, run.span.begin)->site, run.span, base});
     if (run.state & DIRTY)
       outdate_mirrors(on_host(mirror, run.span), mirror);
   }
@@ -188,7 +197,8 @@ static void keep_differences(const struct mirror *mirror, struct span memory) {
   const uint8_t *host_values = (const uint8_t *)(memory.begin - mirror->distance);
   uint8_t *shadow = shadow_of(memory.begin - mirror->distance);
   for (size_t i = 0; i < span_size(memory); i++)
-    shadow[i] = (shadow[i] & DEVICE_OWN) | (device_values[i] == host_values[i] ? 0 : HOST_STALE | checksum(host_values[i]));
+    shadow[i] = (shadow[i] & DEVICE_OWN) |
+                (device_values[i] == host_values[i] ? 0 : HOST_STALE | checksum(host_values[i]));
 }
 
 void coherence_unmap(struct mirror *mirror) {
@@ -196,10 +206,10 @@ void coherence_unmap(struct mirror *mirror) {
     return;
   struct span lost = {0};
   FOR_EACH_RUN(run, mirror->memory, DIRTY)
-    if (run.state && is_coherent(mirror) && !mirror->host_freed) {
-      keep_differences(mirror, run.span);
-      lost = span_hull(lost, run.span);
-    }
+  if (run.state && is_coherent(mirror) && !mirror->host_freed) {
+    keep_differences(mirror, run.span);
+    lost = span_hull(lost, run.span);
+  }
   if (span_size(lost))
     leave_ghost(mirror, lost);
   /* Host writes need watching only while some device has a copy. */
@@ -213,8 +223,8 @@ void coherence_unmap(struct mirror *mirror) {
 void coherence_forget(struct span host) {
   drop_ghosts(host);
   FOR_EACH_RUN(run, host, DEVICE_OWN | HOST_STALE | HOST_WATCHED)
-    if (run.state)
-      shadow_set(run.span, 0);
+  if (run.state)
+    shadow_set(run.span, 0);
   /* A mapping outlives its host memory, and whatever is put there next will find it present. */
   struct mirror_walk walk = {host};
   for (struct mirror *mirror; (mirror = mirror_walk_next(&walk));) {
@@ -227,14 +237,16 @@ void coherence_stale_device_read(struct mirror *mirror, struct span memory, cons
   struct span host = on_host(mirror, memory);
   bool host_is_stale = false;
   FOR_EACH_RUN(run, host, HOST_STALE)
-    host_is_stale |= run.state;
+  host_is_stale |= run.state;
   if (host_is_stale || !same_values(mirror, memory)) {
     const struct part *part = mirror_part(mirror, memory.begin);
     const struct ghost *ghost = host_is_stale ? span_set_find(&ghosts, host) : NULL;
     if (ghost)
-      fault_report((struct fault){STALE_ON_HOST, ghost->site, part->site, host, ghost->base, access, .after_unmap = true});
+      fault_report((struct fault){STALE_ON_HOST, ghost->site, part->site, host, ghost->base, access,
+                                  .after_unmap = true});
     else
-      fault_report((struct fault){STALE_ON_DEVICE, part->site, mirror->skipped[UP], memory, part->base, access});
+      fault_report((struct fault){STALE_ON_DEVICE, part->site, mirror->skipped[UP], memory,
+                                  part->base, access});
   }
   shadow_change(memory, 0, VALID);
   if (!host_is_stale)
@@ -247,8 +259,8 @@ void coherence_stale_host_read(struct span host, const void *access) {
   struct fault fault = {STALE_ON_HOST, .memory = host, .access = access};
   if (!still_stale(nearby)) {
     FOR_EACH_RUN(run, nearby, HOST_STALE)
-      if (run.state)
-        mapwise_audit_host_access(run.span.begin, span_size(run.span), true, NULL);
+    if (run.state)
+      mapwise_audit_host_access(run.span.begin, span_size(run.span), true, NULL);
     return;
   }
 

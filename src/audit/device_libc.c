@@ -13,8 +13,10 @@
 
 #pragma clang diagnostic ignored "-Wmissing-prototypes"
 
-#define READS(memory, bytes) device_access(span_of(memory, bytes), false, __builtin_return_address(0))
-#define WRITES(memory, bytes) device_access(span_of(memory, bytes), true, __builtin_return_address(0))
+#define READS(memory, bytes)                                                                       \
+  device_access(span_of(memory, bytes), false, __builtin_return_address(0))
+#define WRITES(memory, bytes)                                                                      \
+  device_access(span_of(memory, bytes), true, __builtin_return_address(0))
 
 /* The bytes of a string that a function reads if it stops after `limit`. */
 static size_t string_bytes(const char *string, size_t limit) {
@@ -45,7 +47,8 @@ EXPORT int __wrap_memcmp(const void *a, const void *b, size_t bytes) {
 }
 
 /* The instrumentation turns the compiler's own block copies into calls of the `__memprof` names. */
-EXPORT __attribute__((alias("__wrap_memmove"))) typeof(memmove) __wrap_memcpy, __memprof_memcpy, __memprof_memmove;
+EXPORT __attribute__((alias("__wrap_memmove"))) typeof(memmove) __wrap_memcpy, __memprof_memcpy,
+    __memprof_memmove;
 EXPORT __attribute__((alias("__wrap_memset"))) typeof(memset) __memprof_memset;
 EXPORT __attribute__((alias("__wrap_memcmp"))) typeof(memcmp) __wrap_bcmp;
 
@@ -100,7 +103,8 @@ EXPORT char *__wrap_strncpy(char *to, const char *from, size_t bytes) {
   return strncpy(to, from, bytes);
 }
 
-EXPORT void __wrap_qsort(void *array, size_t count, size_t size, int (*compare)(const void *, const void *)) {
+EXPORT void __wrap_qsort(void *array, size_t count, size_t size,
+                         int (*compare)(const void *, const void *)) {
   READS(array, count * size);
   WRITES(array, count * size);
   qsort(array, count, size, compare);
@@ -118,27 +122,27 @@ EXPORT double __wrap_erand48(unsigned short state[3]) {
   return erand48(state);
 }
 
-#define WRAP_MATH(type, suffix) \
-  EXPORT type __wrap_modf##suffix(type x, typeof(x) *whole) { \
-    WRITES(whole, sizeof *whole); \
-    return modf##suffix(x, whole); \
-  } \
-  EXPORT type __wrap_frexp##suffix(type x, int *exponent) { \
-    WRITES(exponent, sizeof *exponent); \
-    return frexp##suffix(x, exponent); \
-  } \
-  EXPORT void __wrap_sincos##suffix(type x, typeof(x) *sine, typeof(x) *cosine) { \
-    WRITES(sine, sizeof *sine); \
-    WRITES(cosine, sizeof *cosine); \
-    sincos##suffix(x, sine, cosine); \
-  } \
-  EXPORT type __wrap_remquo##suffix(type x, type y, int *quotient) { \
-    WRITES(quotient, sizeof *quotient); \
-    return remquo##suffix(x, y, quotient); \
-  } \
-  EXPORT type __wrap_lgamma##suffix##_r(type x, int *sign) { \
-    WRITES(sign, sizeof *sign); \
-    return lgamma##suffix##_r(x, sign); \
+#define WRAP_MATH(type, suffix)                                                                    \
+  EXPORT type __wrap_modf##suffix(type x, typeof(x) *whole) {                                      \
+    WRITES(whole, sizeof *whole);                                                                  \
+    return modf##suffix(x, whole);                                                                 \
+  }                                                                                                \
+  EXPORT type __wrap_frexp##suffix(type x, int *exponent) {                                        \
+    WRITES(exponent, sizeof *exponent);                                                            \
+    return frexp##suffix(x, exponent);                                                             \
+  }                                                                                                \
+  EXPORT void __wrap_sincos##suffix(type x, typeof(x) *sine, typeof(x) *cosine) {                  \
+    WRITES(sine, sizeof *sine);                                                                    \
+    WRITES(cosine, sizeof *cosine);                                                                \
+    sincos##suffix(x, sine, cosine);                                                               \
+  }                                                                                                \
+  EXPORT type __wrap_remquo##suffix(type x, type y, int *quotient) {                               \
+    WRITES(quotient, sizeof *quotient);                                                            \
+    return remquo##suffix(x, y, quotient);                                                         \
+  }                                                                                                \
+  EXPORT type __wrap_lgamma##suffix##_r(type x, int *sign) {                                       \
+    WRITES(sign, sizeof *sign);                                                                    \
+    return lgamma##suffix##_r(x, sign);                                                            \
   }
 
 WRAP_MATH(float, f)
@@ -166,7 +170,8 @@ __attribute__((format(printf, 1, 2))) EXPORT int __wrap_printf(const char *forma
       string = va_arg(arguments, const char *);
     /* With a precision, a string need not end within its array. */
     if (types[i] == PA_STRING && string)
-      READS(string, string_bytes(string, strchr(format, '.') ? mapped_bytes_from(string) : SIZE_MAX));
+      READS(string,
+            string_bytes(string, strchr(format, '.') ? mapped_bytes_from(string) : SIZE_MAX));
   }
   va_end(arguments);
   va_start(arguments, format);
@@ -179,7 +184,8 @@ __attribute__((format(printf, 1, 2))) EXPORT int __wrap_printf(const char *forma
  * way, so one lock of their own makes them atomic. */
 static pthread_mutex_t atomics_lock = PTHREAD_MUTEX_INITIALIZER;
 
-static bool exchange(size_t size, void *object, void *old, const void *new, bool only_if_old, const void *access) {
+static bool exchange(size_t size, void *object, void *old, const void *new, bool only_if_old,
+                     const void *access) {
   pthread_mutex_lock(&atomics_lock);
   bool replace = new && (!only_if_old || memcmp(object, old, size) == 0);
   if (old) {
@@ -208,6 +214,7 @@ EXPORT void __wrap___atomic_exchange(size_t size, void *object, void *value, voi
   exchange(size, object, result, value, false, __builtin_return_address(0));
 }
 
-EXPORT bool __wrap___atomic_compare_exchange(size_t size, void *object, void *expected, void *value) {
+EXPORT bool __wrap___atomic_compare_exchange(size_t size, void *object, void *expected,
+                                             void *value) {
   return exchange(size, object, expected, value, true, __builtin_return_address(0));
 }

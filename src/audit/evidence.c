@@ -56,13 +56,14 @@ static void note_range(struct site *site, struct span span, uintptr_t base) {
 }
 
 void evidence_note_ranges(const struct construct *construct) {
-  for (const struct clause *clause = construct->clauses; clause < construct->clauses + construct->count; clause++)
+  for (const struct clause *clause = construct->clauses;
+       clause < construct->clauses + construct->count; clause++)
     if (clause->site)
       note_range(clause->site, clause->host, clause->base);
 }
 
 static void add_link(enum record_kind kind, const struct site *site, const struct site *other,
-                     struct reach range, int64_t shift, bool binding) {
+                     enum link_part part, struct reach range, int64_t shift, bool binding) {
   struct link_record **slot = (struct link_record **)record_slot(kind, site, other);
   if (!*slot) {
     *slot = books_add(kind, sizeof **slot);
@@ -73,7 +74,7 @@ static void add_link(enum record_kind kind, const struct site *site, const struc
   struct link_record *link = *slot;
   link->shift_varies |= shift != link->shift;
   link->binding |= binding;
-  link->range = reach_union(link->range, range);
+  link->parts[part] = reach_union(link->parts[part], range);
 }
 
 static void link_clause(const struct construct *construct, const struct clause *clause) {
@@ -90,7 +91,8 @@ static void link_clause(const struct construct *construct, const struct clause *
     return;
 
   for (int direction = UP; direction <= DOWN; direction++)
-    if (span_size(clause->host) && clause->type & (direction == UP ? MAP_TO : MAP_FROM) && !clause->moved[direction])
+    if (span_size(clause->host) && clause->type & (direction == UP ? MAP_TO : MAP_FROM) &&
+        !clause->moved[direction])
       mirror->skipped[direction] = clause->site;
   /* An implicit map makes do with whatever part of its variable is present. */
   if (clause->type & MAP_IMPLICIT && span_size(clause->host))
@@ -98,22 +100,27 @@ static void link_clause(const struct construct *construct, const struct clause *
   struct span named = span_shifted(host, mirror->distance);
   for (const struct part *part = mirror->parts; part < mirror->parts + mirror->part_count; part++)
     if (part->site != clause->site && span_size(span_overlap(part->memory, named)))
-      add_link(RECORD_USER, part->site, clause->site, reach_of(span_overlap(named, part->memory), part->memory, part->base),
-               (int64_t)(clause->base + mirror->distance - part->base), span_size(clause->host) > 0);
+      add_link(RECORD_USER, part->site, clause->site, LINK_RANGE,
+               reach_of(span_overlap(named, part->memory), part->memory, part->base),
+               (int64_t)(clause->base + mirror->distance - part->base),
+               span_size(clause->host) > 0);
 }
 
 void evidence_link_clauses(const struct construct *construct) {
-  for (const struct clause *clause = construct->clauses; clause < construct->clauses + construct->count; clause++)
+  for (const struct clause *clause = construct->clauses;
+       clause < construct->clauses + construct->count; clause++)
     if (clause->site)
       link_clause(construct, clause);
 }
 
-static void judge_upload(const struct mirror *mirror, const struct upload *upload, struct span piece) {
+static void judge_upload(const struct mirror *mirror, const struct upload *upload,
+                         struct span piece) {
   struct usage *usage = &upload->site->tally.usage;
   struct coverage needed = coverage_of(piece, CONSUMED);
   usage->read = reach_union(usage->read, reach_in_rows(needed, upload->whole, upload->base));
   usage->judged_bytes[UP] += span_size(piece);
-  usage->needed_bytes[UP] += (uint64_t)((double)(mirror->escaped ? span_size(piece) : needed.bytes) * upload->fresh_share);
+  usage->needed_bytes[UP] +=
+      (uint64_t)((double)(mirror->escaped ? span_size(piece) : needed.bytes) * upload->fresh_share);
   usage->escaped |= mirror->escaped;
 }
 
@@ -163,16 +170,17 @@ void evidence_upload(struct mirror *mirror, const struct transfer *transfer) {
 
 /* Bytes that go back as they were sent cannot be left out of their upload alone: the download
  * would bring other values in their place. */
-static void link_carried_uploads(const struct mirror *mirror, const struct transfer *download) {
-  struct span rest = download->device_memory;
+static void link_carried_uploads(const struct mirror *mirror, const struct transfer *download,
+                                 enum link_part part, struct span rest) {
   for (const struct upload *upload; (upload = span_set_first(&mirror->uploads, rest));) {
     struct span piece = span_overlap(upload->memory, rest), carried = {0};
     rest.begin = piece.end;
     FOR_EACH_RUN(run, piece, WRITTEN)
-      if (!run.state)
-        carried = span_hull(carried, run.span);
+    if (!run.state)
+      carried = span_hull(carried, run.span);
     if (span_size(carried))
-      add_link(RECORD_CARRIER, upload->site, download->site, reach_of(carried, upload->whole, upload->base),
+      add_link(RECORD_CARRIER, upload->site, download->site, part,
+               reach_of(carried, upload->whole, upload->base),
                (int64_t)(base_of(download) - upload->base), !upload->with_mapping);
   }
 }
@@ -181,19 +189,23 @@ void evidence_download(struct mirror *mirror, const struct transfer *transfer) {
   struct span memory = transfer->device_memory;
   struct usage *usage = &transfer->site->tally.usage;
   note_call_range(transfer);
-  link_carried_uploads(mirror, transfer);
   /* An explicit copy may go anywhere, so all that it brings may be news. */
   bool explicit = !transfer->clause;
   /* A result that the host has overwritten since is needed again. */
   FOR_EACH_RUN(run, memory, WRITTEN | VALID | FILLED)
-    if (run.state == (WRITTEN | FILLED))
-      shadow_change(run.span, 0, DIRTY | VALID);
-    else if (explicit && run.state & FILLED)
-      shadow_change(run.span, 0, run.state & WRITTEN ? DIRTY : DIRTY | CONSUMED);
+  if (run.state == (WRITTEN | FILLED))
+    shadow_change(run.span, 0, DIRTY | VALID);
+  else if (explicit && run.state & FILLED)
+    shadow_change(run.span, 0, run.state & WRITTEN ? DIRTY : DIRTY | CONSUMED);
 
   struct coverage changed = coverage_of(memory, DIRTY);
+  struct span results = changed.bytes ? changed.hull : memory;
+  link_carried_uploads(mirror, transfer, LINK_BEFORE, (struct span){memory.begin, results.begin});
+  link_carried_uploads(mirror, transfer, LINK_RANGE, results);
+  link_carried_uploads(mirror, transfer, LINK_AFTER, (struct span){results.end, memory.end});
   usage->written = reach_union(usage->written, reach_in_rows(changed, memory, base_of(transfer)));
-  usage->fewest_written = usage->judged_bytes[DOWN] ? min_size(usage->fewest_written, changed.bytes) : changed.bytes;
+  usage->fewest_written =
+      usage->judged_bytes[DOWN] ? min_size(usage->fewest_written, changed.bytes) : changed.bytes;
   usage->judged_bytes[DOWN] += span_size(memory);
   usage->needed_bytes[DOWN] += mirror->escaped ? span_size(memory) : changed.bytes;
   usage->escaped |= mirror->escaped;

@@ -23,7 +23,8 @@ void heap_watch_runtime(void) {
 
 /* What is allocated while a kernel runs may be the kernel's. */
 static void *allocated(void *memory, size_t bytes, const void *caller) {
-  if (memory && (kernels_running || span_contains(runtime_code, span_of(caller, 1))) && !books_held()) {
+  if (memory && (kernels_running || span_contains(runtime_code, span_of(caller, 1))) &&
+      !books_held()) {
     shadow_mark_pages(span_of(memory, bytes));
     shadow_change(span_of(memory, bytes), 0, DEVICE_OWN);
   }

@@ -1,5 +1,5 @@
-/* The C library's allocator, watched. The host offload device takes its buffers from malloc(), which
- * lets the audit put them into its arena. */
+/* The C library's allocator, watched. The host offload device takes its buffers from malloc(),
+ * which lets the audit put them into its arena. */
 #pragma once
 
 /* From now on, what the OpenMP runtime allocates is open to kernels. */

@@ -18,7 +18,8 @@ EXPORT size_t fwrite(const void *buffer, size_t size, size_t count, FILE *stream
 
 EXPORT ssize_t read(int file, void *buffer, size_t bytes) {
   ssize_t done = ORIGINAL(read)(file, buffer, bytes);
-  mapwise_audit_host_access((uintptr_t)buffer, done > 0 ? (size_t)done : 0, true, __builtin_return_address(0));
+  mapwise_audit_host_access((uintptr_t)buffer, done > 0 ? (size_t)done : 0, true,
+                            __builtin_return_address(0));
   return done;
 }
 

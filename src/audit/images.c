@@ -22,13 +22,15 @@ static size_t variable_count;
 
 /* The host may write a variable long before any device has loaded its copy. */
 void images_note_library(const struct offload_library *library) {
-  for (const struct offload_entry *entry = library->entries; entry < library->entries_end; entry++) {
+  for (const struct offload_entry *entry = library->entries; entry < library->entries_end;
+       entry++) {
     if (!entry->size || entry->flags & (ENTRY_LINK | ENTRY_INDIRECT | ENTRY_REQUIRES))
       continue;
     variables = books_grow(variables, (variable_count + 1) * sizeof *variables);
     size_t bytes = strlen(entry->name) + 1;
     struct span host = span_of(entry->address, entry->size);
-    variables[variable_count++] = (struct variable){host, memcpy(books_allocate(bytes), entry->name, bytes)};
+    variables[variable_count++] =
+        (struct variable){host, memcpy(books_allocate(bytes), entry->name, bytes)};
     shadow_mark_pages(host);
     shadow_change(host, 0, HOST_WATCHED);
   }
@@ -38,7 +40,8 @@ void images_note_library(const struct offload_library *library) {
 static void keep_copy(const char *path) {
   char kept[PATH_MAX];
   (void)snprintf(kept, sizeof kept, "%s%s", getenv(SESSION_VARIABLE), strrchr(path, '/'));
-  int from = open(path, O_RDONLY | O_CLOEXEC), to = open(kept, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+  int from = open(path, O_RDONLY | O_CLOEXEC),
+      to = open(kept, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
   ssize_t sent = 1;
   while (sent > 0)
     sent = sendfile(to, from, NULL, INT_MAX);

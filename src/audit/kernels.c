@@ -79,7 +79,8 @@ struct site *kernel_site(void) {
 }
 
 static bool is_system_module(const char *path) {
-  static const char *const names[] = {"/libc.so", "/libm.so", "/libomp", "/libstdc++", "/libc++", "/libgcc_s", "/ld-linux"};
+  static const char *const names[] = {"/libc.so", "/libm.so",  "/libomp",  "/libstdc++",
+                                      "/libc++",  "/libgcc_s", "/ld-linux"};
   for (size_t i = 0; i < COUNT_OF(names); i++)
     if (strstr(path, names[i]))
       return true;
@@ -111,7 +112,8 @@ struct suspect {
 };
 
 static void consider(struct suspect *suspect, uintptr_t pointer, struct fault fault) {
-  if (pointer <= suspect->address && pointer > suspect->pointer && suspect->address - pointer < largest_object) {
+  if (pointer <= suspect->address && pointer > suspect->pointer &&
+      suspect->address - pointer < largest_object) {
     suspect->pointer = pointer;
     suspect->fault = fault;
   }
@@ -121,7 +123,9 @@ static void consider_clause(struct suspect *suspect, const struct clause *clause
   const struct mirror *mirror = mirror_of_host(device, span_at(clause->host.begin));
   if (!mirror) {
     if (clause->site && !span_size(clause->host))
-      consider(suspect, clause->host.begin, (struct fault){HOST_POINTER, clause->site, .memory = span_at(suspect->address), clause->host.begin});
+      consider(suspect, clause->host.begin,
+               (struct fault){HOST_POINTER, clause->site, .memory = span_at(suspect->address),
+                              clause->host.begin});
     return;
   }
   uintptr_t first = round_up(clause->host.begin + mirror->distance, sizeof(void *));
@@ -129,7 +133,9 @@ static void consider_clause(struct suspect *suspect, const struct clause *clause
   for (uintptr_t at = first; at + sizeof(void *) <= end; at += sizeof(void *)) {
     const struct part *part = mirror_part(mirror, at);
     if (*shadow_of(at) & USED)
-      consider(suspect, *(const uintptr_t *)at, (struct fault){HOST_POINTER_IN_STRUCT, part->site, .memory = span_at(at), part->base});
+      consider(
+          suspect, *(const uintptr_t *)at,
+          (struct fault){HOST_POINTER_IN_STRUCT, part->site, .memory = span_at(at), part->base});
   }
 }
 
@@ -162,8 +168,8 @@ void kernel_touches_foreign(struct span span, bool writes, const void *access) {
       return;
     }
     FOR_EACH_RUN(run, own, MAPPED)
-      if (!run.state)
-        shadow_change(run.span, 0, DEVICE_OWN);
+    if (!run.state)
+      shadow_change(run.span, 0, DEVICE_OWN);
     at = own.end;
   }
 }

@@ -57,13 +57,13 @@ static inline __attribute__((always_inline)) uint8_t *card_of(uintptr_t address)
 }
 
 /* `bits` in every byte of an unsigned integer type. */
-#define EACH_BYTE(type, bits) ((type)((type)-1 / 0xff * (bits)))
+#define EACH_BYTE(type, bits) ((type)((type) - 1 / 0xff * (bits)))
 #define ALL_HAVE(type, state, bits) (((state) & EACH_BYTE(type, bits)) == EACH_BYTE(type, bits))
 
 /* What a kernel's read and write of valid, mapped bytes leave. */
-#define AFTER_READ(type, state) \
+#define AFTER_READ(type, state)                                                                    \
   ((type)((state) | EACH_BYTE(type, READABLE | USED) | (~(state) & EACH_BYTE(type, WRITTEN)) << 1))
-#define AFTER_WRITE(type, state) \
+#define AFTER_WRITE(type, state)                                                                   \
   ((type)((state) | EACH_BYTE(type, READABLE | DIRTY | VALID | WRITTEN | USED | FILLED)))
 
 /* What the hooks call when they cannot settle an access themselves. */

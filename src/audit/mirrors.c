@@ -26,7 +26,8 @@ void mirror_prepare(const struct event *event, const struct clause *clause) {
 }
 
 void *mirror_claim_memory(size_t bytes) {
-  if (!prepared.slot || prepared.claimed || span_size(prepared.slot->block) != bytes || books_held())
+  if (!prepared.slot || prepared.claimed || span_size(prepared.slot->block) != bytes ||
+      books_held())
     return NULL;
   prepared.claimed = true;
   return (void *)prepared.slot->block.begin;
@@ -86,7 +87,9 @@ void mirror_create(struct mapping *mapping, const struct construct *construct) {
   }
   struct mirror *mirror = books_allocate(sizeof *mirror + sizeof(struct part));
   *mirror = (struct mirror){.host = mapping->host,
-                            .memory = span_size(mapping->host) ? span_shifted(mapping->host, mapping->distance) : mapping->allocation,
+                            .memory = span_size(mapping->host)
+                                          ? span_shifted(mapping->host, mapping->distance)
+                                          : mapping->allocation,
                             .distance = mapping->distance,
                             .device = mapping->device,
                             .slot = slot};
@@ -97,20 +100,23 @@ void mirror_create(struct mapping *mapping, const struct construct *construct) {
   shadow_set(mirror->memory, MAPPED);
 }
 
-void mirror_create_global(int device, struct span host, uintptr_t device_address, const char *name) {
+void mirror_create_global(int device, struct span host, uintptr_t device_address,
+                          const char *name) {
   struct span memory = span_of((void *)device_address, span_size(host));
   if (mirror_of_host(device, host))
     return;
   struct mirror *mirror = books_allocate(sizeof *mirror + sizeof(struct part));
-  *mirror = (struct mirror){.host = host, .memory = memory, .distance = memory.begin - host.begin, .device = device};
-  struct site *site = site_new((struct site_key){.device = device}, FROM_GLOBAL, name, 0, (void *)host.begin);
+  *mirror = (struct mirror){
+      .host = host, .memory = memory, .distance = memory.begin - host.begin, .device = device};
+  struct site *site =
+      site_new((struct site_key){.device = device}, FROM_GLOBAL, name, 0, (void *)host.begin);
   mirror = add_part(mirror, (struct part){memory, memory.begin, site});
   enlist(mirror);
   /* Both copies start with the initialiser's value. */
   shadow_set(memory, MAPPED | FILLED);
   FOR_EACH_RUN(run, host, HOST_WATCHED)
-    if (run.state)
-      shadow_change(span_shifted(run.span, mirror->distance), 0, VALID);
+  if (run.state)
+    shadow_change(span_shifted(run.span, mirror->distance), 0, VALID);
 }
 
 void mirror_retire(struct mirror *mirror) {
@@ -132,7 +138,8 @@ struct mirror *mirror_of_host(int device, struct span span) {
 
 struct mirror *mirror_walk_next(struct mirror_walk *walk) {
   for (; walk->device < device_count; walk->device++, walk->done = 0) {
-    struct mirror *mirror = mirror_of_host(walk->device, span_overlap(walk->span, (struct span){walk->done, UINTPTR_MAX}));
+    struct mirror *mirror = mirror_of_host(
+        walk->device, span_overlap(walk->span, (struct span){walk->done, UINTPTR_MAX}));
     if (mirror) {
       walk->done = mirror->host.end;
       return mirror;
@@ -142,7 +149,9 @@ struct mirror *mirror_walk_next(struct mirror_walk *walk) {
 }
 
 static uintptr_t distance_to(struct span span, uintptr_t address) {
-  return address < span.begin ? span.begin - address : address < span.end ? 0 : address - span.end + 1;
+  return address < span.begin ? span.begin - address
+         : address < span.end ? 0
+                              : address - span.end + 1;
 }
 
 const struct part *mirror_part(const struct mirror *mirror, uintptr_t address) {

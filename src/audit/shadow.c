@@ -31,7 +31,8 @@ static bool reserve(uintptr_t begin, size_t bytes) {
 
 bool shadow_reserve(void) {
   /* The extra GiBs take ranges that run over the end of the fold. */
-  shadow_ready = reserve(CARDS_BEGIN, FOLDED_BYTES + 512 * GIB) && reserve(ARENA_BEGIN, ARENA_BYTES);
+  shadow_ready =
+      reserve(CARDS_BEGIN, FOLDED_BYTES + 512 * GIB) && reserve(ARENA_BEGIN, ARENA_BYTES);
   return shadow_ready;
 }
 
@@ -59,7 +60,8 @@ struct run shadow_run(struct span within, uint8_t mask) {
   if (!span_size(within))
     return (struct run){within};
   const uint8_t *shadow = shadow_of(within.begin);
-  return (struct run){{within.begin, within.begin + run_length(shadow, span_size(within), mask)}, *shadow & mask};
+  return (struct run){{within.begin, within.begin + run_length(shadow, span_size(within), mask)},
+                      *shadow & mask};
 }
 
 uint8_t shadow_common(struct span span) {
@@ -102,7 +104,8 @@ static void push(uintptr_t page) {
   if (queue.count == queue.capacity) {
     size_t bytes = queue.capacity * sizeof *queue.pages, larger = max_size(2 * bytes, MIB);
     void *pages = queue.pages ? mremap(queue.pages, bytes, larger, MREMAP_MAYMOVE)
-                              : mmap(NULL, larger, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+                              : mmap(NULL, larger, PROT_READ | PROT_WRITE,
+                                     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (pages == MAP_FAILED)
       books_out_of_memory();
     queue.pages = pages;

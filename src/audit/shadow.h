@@ -20,8 +20,8 @@ struct run {
 struct run shadow_run(struct span within, uint8_t mask);
 
 /* The loop's body may change the shadow of its run. */
-#define FOR_EACH_RUN(run_name, within, mask) \
-  for (struct run run_name = shadow_run(within, mask); span_size(run_name.span); \
+#define FOR_EACH_RUN(run_name, within, mask)                                                       \
+  for (struct run run_name = shadow_run(within, mask); span_size(run_name.span);                   \
        (run_name) = shadow_run((struct span){(run_name).span.end, (within).end}, mask))
 
 /* The bits that all bytes have. */

@@ -3,9 +3,9 @@
  * calls any other function of a library has accesses that go unseen. */
 #pragma once
 
-#define WRAPPED_FUNCTIONS \
-  "memcpy", "memmove", "memset", "memcmp", "bcmp", "memchr", "strlen", "strnlen", "strcmp", \
-      "strncmp", "strchr", "strcpy", "strncpy", "qsort", "rand_r", "erand48", "modf", "modff", \
-      "modfl", "frexp", "frexpf", "frexpl", "sincos", "sincosf", "sincosl", "remquo", "remquof", \
-      "remquol", "lgamma_r", "lgammaf_r", "lgammal_r", "printf", "puts", "__atomic_load", \
+#define WRAPPED_FUNCTIONS                                                                          \
+  "memcpy", "memmove", "memset", "memcmp", "bcmp", "memchr", "strlen", "strnlen", "strcmp",        \
+      "strncmp", "strchr", "strcpy", "strncpy", "qsort", "rand_r", "erand48", "modf", "modff",     \
+      "modfl", "frexp", "frexpf", "frexpl", "sincos", "sincosf", "sincosl", "remquo", "remquof",   \
+      "remquol", "lgamma_r", "lgammaf_r", "lgammal_r", "printf", "puts", "__atomic_load",          \
       "__atomic_store", "__atomic_exchange", "__atomic_compare_exchange"

@@ -9,10 +9,13 @@ int compiler_command(int argc, char **argv, GError **error) {
   bool cplusplus = strcmp(argv[0], "c++") == 0;
   if (argc == 1 || (argc == 2 && strcmp(argv[1], "--help") == 0)) {
     g_autoptr(GString) help = g_string_new(NULL);
-    g_string_printf(help, "Usage:\n  mapwise %s CLANG-ARGUMENT...\n\n"
-                    "Stands in for the compiler, and makes a build for 'mapwise audit'. It adds the OpenMP flags,\n"
+    g_string_printf(help,
+                    "Usage:\n  mapwise %s CLANG-ARGUMENT...\n\n"
+                    "Stands in for the compiler, and makes a build for 'mapwise audit'. It adds "
+                    "the OpenMP flags,\n"
                     "and turns any GPU's into the host offload device's. For example:\n\n"
-                    "  mapwise cc -O2 app.c -o app\n  make CC='mapwise cc' CXX='mapwise c++'\n", argv[0]);
+                    "  mapwise cc -O2 app.c -o app\n  make CC='mapwise cc' CXX='mapwise c++'\n",
+                    argv[0]);
     return write_output(NULL, help, error) && argc > 1 ? EXIT_FINE : EXIT_TROUBLE;
   }
   g_autofree char *folder = private_file(".");

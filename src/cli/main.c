@@ -32,12 +32,14 @@ static const struct {
 };
 
 static GString *help_text(void) {
-  GString *text = g_string_new("Usage: mapwise COMMAND [OPTION...]\n\n"
-                               "Measures what OpenMP map clauses copy, and shows what they should be.\n\n");
+  GString *text =
+      g_string_new("Usage: mapwise COMMAND [OPTION...]\n\n"
+                   "Measures what OpenMP map clauses copy, and shows what they should be.\n\n");
   for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
     g_string_append_printf(text, "  %-9s %s\n", commands[i].name, commands[i].summary);
-  return g_string_append(text, "\n'mapwise COMMAND --help' lists a command's options; "
-                               "'mapwise --version' shows the version.\nStart with 'mapwise compare'.\n");
+  return g_string_append(text,
+                         "\n'mapwise COMMAND --help' lists a command's options; "
+                         "'mapwise --version' shows the version.\nStart with 'mapwise compare'.\n");
 }
 
 static int dispatch(int argc, char **argv, GError **error) {

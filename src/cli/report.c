@@ -11,7 +11,9 @@ static json_t *load_all(char **paths, GError **error) {
     if (json_array_append_new(documents, document) != 0)
       return NULL;
     if (!text_is(document, "format", get_text(json_array_get(documents, 0), "format"))) {
-      (void)set_error(error, "%s and %s cannot be merged: one is a profile, and one the driver's results", *paths, *path);
+      (void)set_error(error,
+                      "%s and %s cannot be merged: one is a profile, and one the driver's results",
+                      *paths, *path);
       return NULL;
     }
   }
@@ -27,7 +29,8 @@ static bool results_pass(const struct gate *gate, const json_t *results) {
   const json_t *row;
   size_t i;
   json_array_foreach(json_object_get(results, "results"), i, row) {
-    g_autofree char *name = g_strdup_printf("%s under %s", get_text(row, "workload"), get_text(row, "variant"));
+    g_autofree char *name =
+        g_strdup_printf("%s under %s", get_text(row, "workload"), get_text(row, "variant"));
     bool counted = text_is(row, "status", "ok") && !get_flag(row, "implicit_traffic");
     if (gate->max_bytes && !counted)
       complain("gate failed: %s has no full count of a right run", name);
@@ -40,15 +43,22 @@ int report_command(int argc, char **argv, GError **error) {
   struct destination destination = {0};
   struct gate gate;
   gate_init(&gate);
-  const GOptionEntry entries[] = {DESTINATION_OPTIONS(destination, "table, csv, json, markdown, html or sarif"), ALL_OPTION(destination), {0}};
-  const struct usage usage = {"FILE...", "Shows saved profiles or results. Several are merged.", FILE_OPERANDS, {entries, gate.options}};
+  const GOptionEntry entries[] = {
+      DESTINATION_OPTIONS(destination, "table, csv, json, markdown, html or sarif"),
+      ALL_OPTION(destination),
+      {0}};
+  const struct usage usage = {"FILE...",
+                              "Shows saved profiles or results. Several are merged.",
+                              FILE_OPERANDS,
+                              {entries, gate.options}};
   if (!parse_options(&usage, &argc, &argv, error))
     return EXIT_TROUBLE;
   if (argc < 2)
     return set_error(error, "name a file to show: mapwise report profile.json");
   json_auto_t *document = load_all(argv + 1, error);
   bool is_profile = document_is(document, PROFILE);
-  if (!document || !destination_prepare(&destination, is_profile, error) || !check_not_input(destination.path, argv + 1, error))
+  if (!document || !destination_prepare(&destination, is_profile, error) ||
+      !check_not_input(destination.path, argv + 1, error))
     return EXIT_TROUBLE;
   if (!is_profile && gate.fail_on)
     return set_error(error, "--fail-on needs a profile; the driver's results have no findings");
@@ -57,5 +67,6 @@ int report_command(int argc, char **argv, GError **error) {
   gate_suppress(&gate, document);
   if (!destination_write(&destination, document, error))
     return EXIT_TROUBLE;
-  return (is_profile ? gate_passes(&gate, document) : results_pass(&gate, document)) ? EXIT_FINE : EXIT_FOUND;
+  return (is_profile ? gate_passes(&gate, document) : results_pass(&gate, document)) ? EXIT_FINE
+                                                                                     : EXIT_FOUND;
 }

@@ -16,7 +16,8 @@ struct options {
   struct gate gate;
 };
 
-/* Fills in %r and %p. Among several ranks, a name without either gets the rank before its extension. */
+/* Fills in %r and %p. Among several ranks, a name without either gets the rank before its
+ * extension. */
 static char *own_path(const char *pattern) {
   if (!pattern)
     return NULL;
@@ -32,18 +33,24 @@ static char *own_path(const char *pattern) {
   }
   const char *dot = strrchr(path->str, '.');
   if (!distinct)
-    g_string_insert(path, dot && !strchr(dot, '/') ? dot - path->str : -1, label_of(".%d", mpi_rank()).text);
+    g_string_insert(path, dot && !strchr(dot, '/') ? dot - path->str : -1,
+                    label_of(".%d", mpi_rank()).text);
   return g_string_free(path, false);
 }
 
 static bool check_audit_build(const char *program, GError **error) {
   /* mapwise's own command mentions both names, and passes. */
-  return !program_mentions(program, "__tgt_register_lib") || program_mentions(program, AUDIT_LIBRARY) ||
-         set_error(error, "%s was not built for an audit; build it with 'mapwise cc' or 'mapwise c++' in place of the "
-                   "compiler, as in: mapwise cc -O2 app.c -o app", program);
+  return !program_mentions(program, "__tgt_register_lib") ||
+         program_mentions(program, AUDIT_LIBRARY) ||
+         set_error(error,
+                   "%s was not built for an audit; build it with 'mapwise cc' or 'mapwise c++' in "
+                   "place of the "
+                   "compiler, as in: mapwise cc -O2 app.c -o app",
+                   program);
 }
 
-static int judge(const struct session *session, const struct options *options, const json_t *profile) {
+static int judge(const struct session *session, const struct options *options,
+                 const json_t *profile) {
   bool passes = gate_passes(&options->gate, profile);
   for (enum finding_kind kind = OUT_OF_RANGE; kind < FINDING_KINDS; kind++)
     passes &= count_findings(profile, kind) == 0;
@@ -56,13 +63,16 @@ static int conclude(const struct session *session, const struct session_request 
   if (!profile)
     return EXIT_TROUBLE;
   /* The file comes first, and has every finding: suppressions belong to a view of it. */
-  bool saved = !options->output || destination_write(&(struct destination){.path = options->output, .style = {FORMAT_JSON}}, profile, error);
+  bool saved = !options->output || destination_write(&(struct destination){.path = options->output,
+                                                                           .style = {FORMAT_JSON}},
+                                                     profile, error);
   g_autoptr(GString) timeline = options->timeline ? session_timeline(session) : NULL;
   if (timeline && saved)
     write_output(options->timeline, timeline, error);
 
   gate_suppress(&options->gate, profile);
-  g_autoptr(GString) report = report_render(profile, (struct report_style){FORMAT_TABLE, wants_colour(STDERR_FILENO), options->all});
+  g_autoptr(GString) report = report_render(
+      profile, (struct report_style){FORMAT_TABLE, wants_colour(STDERR_FILENO), options->all});
   (void)fputs(report->str, stderr);
   return judge(session, options, profile);
 }
@@ -71,14 +81,18 @@ static int observe(bool audit, int argc, char **argv, GError **error) {
   struct options options = {0};
   gate_init(&options.gate);
   const GOptionEntry entries[] = {
-      TEXT_OPTION("output", 'o', &options.output, "Save the profile as JSON; %r is the MPI rank, %p the process", "FILE"),
-      TEXT_OPTION("timeline", 0, &options.timeline, "Save every copy and kernel, for Perfetto", "FILE"),
+      TEXT_OPTION("output", 'o', &options.output,
+                  "Save the profile as JSON; %r is the MPI rank, %p the process", "FILE"),
+      TEXT_OPTION("timeline", 0, &options.timeline, "Save every copy and kernel, for Perfetto",
+                  "FILE"),
       FLAG_OPTION("all", &options.all, "List every clause and finding"),
       {0}};
-  const struct usage usage = {"-- PROGRAM [ARGUMENT...]",
-                              audit ? "Runs a program from 'mapwise cc', and shows what each mapped element was used for."
-                                    : "Runs a program as it is, and shows what each map clause moves.",
-                              PROGRAM_OPERANDS, {entries, options.gate.options}};
+  const struct usage usage = {
+      "-- PROGRAM [ARGUMENT...]",
+      audit ? "Runs a program from 'mapwise cc', and shows what each mapped element was used for."
+            : "Runs a program as it is, and shows what each map clause moves.",
+      PROGRAM_OPERANDS,
+      {entries, options.gate.options}};
   if (!parse_options(&usage, &argc, &argv, error))
     return EXIT_TROUBLE;
   if (argc < 2)
@@ -87,13 +101,17 @@ static int observe(bool audit, int argc, char **argv, GError **error) {
   options.output = output;
   options.timeline = timeline;
   if (!gate_prepare(&options.gate, audit, error) || (output && !check_writable(output, error)) ||
-      (timeline && !check_writable(timeline, error)) || !check_not_input(output, (char *[]){argv[1], NULL}, error) || (audit && !check_audit_build(argv[1], error)))
+      (timeline && !check_writable(timeline, error)) ||
+      !check_not_input(output, (char *[]){argv[1], NULL}, error) ||
+      (audit && !check_audit_build(argv[1], error)))
     return EXIT_TROUBLE;
 
   g_autofree char *library = private_file(audit ? AUDIT_LIBRARY : "libmapwise-trace.so");
   const struct session_request request = {argv + 1, library, audit, timeline != NULL};
   struct session session;
-  int status = session_run(&session, &request, error) ? conclude(&session, &request, &options, error) : EXIT_TROUBLE;
+  int status = session_run(&session, &request, error)
+                   ? conclude(&session, &request, &options, error)
+                   : EXIT_TROUBLE;
   session_close(&session);
   return status;
 }

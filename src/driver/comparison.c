@@ -51,9 +51,11 @@ static bool check_host_memory(const struct comparison *comparison, GError **erro
         const struct variant *variant = comparison->variants->pdata[v];
         size_t needed = trial_bytes(&job) + host_footprint(comparison, &job, variant);
         if (needed > available)
-          return set_error(error, "%s under %s needs %s of host memory, and %s is available; "
-                           "choose a smaller --size", job.workload->name, variant->name,
-                           as_bytes(needed).text, as_bytes(available).text);
+          return set_error(error,
+                           "%s under %s needs %s of host memory, and %s is available; "
+                           "choose a smaller --size",
+                           job.workload->name, variant->name, as_bytes(needed).text,
+                           as_bytes(available).text);
       }
   return true;
 }
@@ -86,7 +88,8 @@ static json_t *row_json(const struct trial *trial, const struct problem *problem
                         const char *obstacle) {
   const mapwise_counts *counts = &outcome->counts;
   const char *status = obstacle ? "unsupported" : outcome->wrong ? "wrong" : "ok";
-  json_t *row = json_pack("{ss ss}", "workload", trial->job.workload->name, "variant", variant->name);
+  json_t *row =
+      json_pack("{ss ss}", "workload", trial->job.workload->name, "variant", variant->name);
   set_count(row, "size", problem->size);
   set_count(row, "used", problem->used);
   set_count(row, "offset", problem->offset);
@@ -151,8 +154,9 @@ json_t *comparison_run(const struct comparison *comparison, GError **error) {
     return NULL;
   const struct device *device = &comparison->device;
   json_auto_t *document = document_new(RESULTS);
-  json_object_set_new(document, "device", json_pack("{si ss ss}", "number", device->number, "kind",
-                                                    device->kind, "name", device->name));
+  json_object_set_new(document, "device",
+                      json_pack("{si ss ss}", "number", device->number, "kind", device->kind,
+                                "name", device->name));
   set_count(document, "warmup", comparison->schedule.warmup);
   set_count(document, "repeat", comparison->schedule.repeat);
 

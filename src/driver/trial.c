@@ -129,8 +129,9 @@ static void check_array(const struct trial *trial, struct outcome *outcome) {
     wrong += actual[i] != expected[i];
   for (size_t i = 0, kept = 0; kept < min_size(wrong, MISMATCHES_KEPT); i++)
     if (actual[i] != expected[i])
-      outcome->mismatches[kept++] = (struct mismatch){
-          trial->job.workload->array_names[trial->result], result->first + i, actual[i], expected[i]};
+      outcome->mismatches[kept++] =
+          (struct mismatch){trial->job.workload->array_names[trial->result], result->first + i,
+                            actual[i], expected[i]};
   outcome->wrong = wrong;
 
   size_t clobbered = count_changed(trial, 0, result->first) +

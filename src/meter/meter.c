@@ -27,11 +27,9 @@ mapwise_status mapwise_meter_read(const mapwise_meter *meter, mapwise_counts *si
   if (status)
     return status;
   const mapwise_counts *start = &meter->at_start;
-  *since_start = (mapwise_counts){now.h2d_bytes - start->h2d_bytes,
-                                  now.d2h_bytes - start->d2h_bytes,
-                                  now.h2d_transfers - start->h2d_transfers,
-                                  now.d2h_transfers - start->d2h_transfers,
-                                  now.allocations - start->allocations,
-                                  now.kernels - start->kernels};
+  *since_start = (mapwise_counts){
+      now.h2d_bytes - start->h2d_bytes,         now.d2h_bytes - start->d2h_bytes,
+      now.h2d_transfers - start->h2d_transfers, now.d2h_transfers - start->d2h_transfers,
+      now.allocations - start->allocations,     now.kernels - start->kernels};
   return MAPWISE_OK;
 }

@@ -140,8 +140,7 @@ static int initialize(ompt_function_lookup_t lookup, int initial_device, ompt_da
   return 1;
 }
 
-static void finalize(ompt_data_t *data) {
-}
+static void finalize(ompt_data_t *data) {}
 
 static ompt_start_tool_result_t *start_tool(void) {
   static ompt_start_tool_result_t tool = {.initialize = initialize, .finalize = finalize};

@@ -15,9 +15,11 @@ static int by_address(const void *left, const void *right) {
 /* Clang writes no address index, which libdw's own look-ups need. */
 static void index_units(struct module *module) {
   struct unit_range range;
-  for (Dwarf_CU *unit = NULL; dwarf_get_units(module->dwarf, unit, &unit, NULL, NULL, &range.unit, NULL) == 0;) {
+  for (Dwarf_CU *unit = NULL;
+       dwarf_get_units(module->dwarf, unit, &unit, NULL, NULL, &range.unit, NULL) == 0;) {
     Dwarf_Addr base;
-    for (ptrdiff_t next = 0; (next = dwarf_ranges(&range.unit, next, &base, &range.begin, &range.end)) > 0;)
+    for (ptrdiff_t next = 0;
+         (next = dwarf_ranges(&range.unit, next, &base, &range.begin, &range.end)) > 0;)
       if (range.begin > 1 && range.begin < range.end)
         g_array_append_val(module->units, range);
   }
@@ -40,7 +42,8 @@ static struct module *load(const char *path) {
   }
   struct module *module = g_new0(struct module, 1);
   Dwarf_Addr bias;
-  *module = (struct module){session, file, dwfl_module_getdwarf(file, &bias), g_array_new(false, false, sizeof(struct unit_range))};
+  *module = (struct module){session, file, dwfl_module_getdwarf(file, &bias),
+                            g_array_new(false, false, sizeof(struct unit_range))};
   if (module->dwarf)
     index_units(module);
   return module;
@@ -57,7 +60,8 @@ struct module *module_open(const char *path) {
 
 bool module_unit_at(const struct module *module, Dwarf_Addr address, Dwarf_Die *unit) {
   guint index = 0;
-  if (!module || !g_array_binary_search(module->units, &(struct unit_range){address, address + 1}, by_address, &index))
+  if (!module || !g_array_binary_search(module->units, &(struct unit_range){address, address + 1},
+                                        by_address, &index))
     return false;
   *unit = g_array_index(module->units, struct unit_range, index).unit;
   return true;
@@ -88,11 +92,14 @@ GArray *module_scopes_at(const struct module *module, Dwarf_Addr address) {
 const char *module_folder_at(const struct module *module, Dwarf_Addr address) {
   Dwarf_Die unit;
   Dwarf_Attribute attribute;
-  return module_unit_at(module, address, &unit) ? dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute)) : NULL;
+  return module_unit_at(module, address, &unit)
+             ? dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute))
+             : NULL;
 }
 
 static bool is_system_header(const char *path) {
-  return strstr(path, "/include/c++/") || g_str_has_prefix(path, "/usr/include/") || strstr(path, "/lib/clang/");
+  return strstr(path, "/include/c++/") || g_str_has_prefix(path, "/usr/include/") ||
+         strstr(path, "/lib/clang/");
 }
 
 Dwarf_Word number_in(Dwarf_Die *die, unsigned name) {
@@ -105,7 +112,8 @@ Dwarf_Word number_in(Dwarf_Die *die, unsigned name) {
 struct source_place module_line_at(const struct module *module, Dwarf_Addr address) {
   Dwarf_Die unit;
   Dwarf_Files *files = NULL;
-  Dwarf_Line *row = module_unit_at(module, address, &unit) ? dwarf_getsrc_die(&unit, address) : NULL;
+  Dwarf_Line *row =
+      module_unit_at(module, address, &unit) ? dwarf_getsrc_die(&unit, address) : NULL;
   const char *path = row ? dwarf_linesrc(row, NULL, NULL) : NULL;
   int line = 0;
   if (!path || dwarf_lineno(row, &line) != 0 || dwarf_getsrcfiles(&unit, &files, NULL) != 0)

@@ -5,7 +5,8 @@
 #include "profile/sources.h"
 #include "trace/offload_abi.h"
 
-const char *const waste_names[WASTE_KINDS] = {"sent_again", "fetched_again", "sent_back", "sent_in_vain"};
+const char *const waste_names[WASTE_KINDS] = {"sent_again", "fetched_again", "sent_back",
+                                              "sent_in_vain"};
 
 /* Mapping the same data twice is two uses; from the third time on it is a habit. */
 enum { REPEATED_ALLOCATIONS = 3 };
@@ -27,7 +28,8 @@ static struct fields split_fields(const char *text) {
   guint count = g_strv_length(parts);
   if (count < 7 || strcmp(parts[1], "unknown") == 0)
     return (struct fields){g_strdup(""), g_strdup("")};
-  struct fields fields = {.second = parts[count - 5], .line = (unsigned)strtoul(parts[count - 4], NULL, 10)};
+  struct fields fields = {.second = parts[count - 5],
+                          .line = (unsigned)strtoul(parts[count - 4], NULL, 10)};
   parts[count - 5] = NULL;
   fields.first = g_strjoinv(";", parts + 1);
   parts[count - 5] = g_strdup("");
@@ -53,11 +55,13 @@ bool describe_call(const struct process *process, struct code_address call, json
 
 /* Flang's names are ";file;item;...", the other way round from Clang's. */
 static bool is_from_flang(struct fields name) {
-  return g_regex_match_simple("\\.f(or|tn|[0-9]{2})?$", name.first, G_REGEX_CASELESS, 0) && !strchr(name.second, '.');
+  return g_regex_match_simple("\\.f(or|tn|[0-9]{2})?$", name.first, G_REGEX_CASELESS, 0) &&
+         !strchr(name.second, '.');
 }
 
 /* Flang gives a directive no location. But its clauses name the file, and its kernel the line. */
-static bool describe_fortran_kernel(const struct process *process, const struct site *site, json_t *json) {
+static bool describe_fortran_kernel(const struct process *process, const struct site *site,
+                                    json_t *json) {
   const char *kernel = process_text(process, site->kernel), *line = g_strrstr(kernel, "_l");
   g_auto(fields_t) name = split_fields(process_text(process, site->name));
   if (line && is_from_flang(name))
@@ -72,20 +76,24 @@ static void describe_place(const struct process *process, const struct site *sit
   const struct module *module = process_module(process, site->caller.module);
   g_auto(fields_t) location = split_fields(process_text(process, site->location));
   set_place(json, module_folder_at(module, site->caller.offset - 1), location.first, location.line);
-  set_text(json, "function", *location.second ? location.second : module_symbol_at(module, site->caller.offset - 1));
-  if (location.line || site->origin == FROM_GLOBAL || describe_fortran_kernel(process, site, json) ||
-      describe_call(process, site->caller, json) || !site->caller.module)
+  set_text(json, "function",
+           *location.second ? location.second : module_symbol_at(module, site->caller.offset - 1));
+  if (location.line || site->origin == FROM_GLOBAL ||
+      describe_fortran_kernel(process, site, json) || describe_call(process, site->caller, json) ||
+      !site->caller.module)
     return;
   g_autofree char *name = g_path_get_basename(process_text(process, site->caller.module));
   set_printed(json, "address", "%s+0x%" PRIx64, name, site->caller.offset);
 }
 
 static bool is_clause(const struct site *site) {
-  return site->origin == FROM_CLAUSE || site->origin == FROM_MAPPER || site->origin == FROM_DESCRIPTOR;
+  return site->origin == FROM_CLAUSE || site->origin == FROM_MAPPER ||
+         site->origin == FROM_DESCRIPTOR;
 }
 
 /* Returns the line of the variable's declaration. */
-static unsigned describe_name(const struct process *process, const struct site *site, json_t *json) {
+static unsigned describe_name(const struct process *process, const struct site *site,
+                              json_t *json) {
   const char *name = process_text(process, site->name);
   g_auto(fields_t) fields = split_fields(name);
   bool swapped = is_from_flang(fields);
@@ -93,7 +101,8 @@ static unsigned describe_name(const struct process *process, const struct site *
   g_auto(section_t) section = section_parse(expression);
   if (swapped)
     section.variable[strcspn(section.variable, "(")] = '\0';
-  set_text(json, "variable", is_clause(site) || site->origin == FROM_GLOBAL ? section.variable : "");
+  set_text(json, "variable",
+           is_clause(site) || site->origin == FROM_GLOBAL ? section.variable : "");
   if (site->origin == FROM_DESCRIPTOR)
     set_printed(json, "expression", "descriptor of %s", section.variable);
   else
@@ -107,31 +116,41 @@ static const char *map_type_of(const struct site *site) {
   if (site->origin == FROM_DIRECTIVE)
     return "kernel";
   if (!is_clause(site))
-    return tally->peer_copies.count ? "device-to-device" : by_direction[!!tally->copies[UP].count + 2 * !!tally->copies[DOWN].count];
+    return tally->peer_copies.count
+               ? "device-to-device"
+               : by_direction[!!tally->copies[UP].count + 2 * !!tally->copies[DOWN].count];
   if (site->map_type & MAP_FIRSTPRIVATE)
     return "firstprivate";
   if (site->map_type & MAP_DELETE)
     return "delete";
   bool exit_only = tally->executions[EXIT_CONSTRUCT] && !tally->executions[ENTER_CONSTRUCT];
-  return exit_only && !(site->map_type & (MAP_TO | MAP_FROM)) ? "release" : by_direction[site->map_type & (MAP_TO | MAP_FROM)];
+  return exit_only && !(site->map_type & (MAP_TO | MAP_FROM))
+             ? "release"
+             : by_direction[site->map_type & (MAP_TO | MAP_FROM)];
 }
 
 static void describe_clause(const struct site *site, json_t *json) {
   const uint64_t *runs = site->tally.executions;
-  set_text(json, "directive", runs[KERNEL_CONSTRUCT] ? "target"
-                              : runs[UPDATE_CONSTRUCT] ? "target update"
-                              : !runs[ENTER_CONSTRUCT] ? "target exit data"
-                              : runs[EXIT_CONSTRUCT] || site->map_type & MAP_FROM ? "target data" : "target enter data");
-  g_autofree char *modifiers = g_strconcat(site->map_type & MAP_ALWAYS ? ", always" : "", site->map_type & MAP_CLOSE ? ", close" : "",
+  set_text(json, "directive",
+           runs[KERNEL_CONSTRUCT]                              ? "target"
+           : runs[UPDATE_CONSTRUCT]                            ? "target update"
+           : !runs[ENTER_CONSTRUCT]                            ? "target exit data"
+           : runs[EXIT_CONSTRUCT] || site->map_type & MAP_FROM ? "target data"
+                                                               : "target enter data");
+  g_autofree char *modifiers = g_strconcat(site->map_type & MAP_ALWAYS ? ", always" : "",
+                                           site->map_type & MAP_CLOSE ? ", close" : "",
                                            site->map_type & MAP_PRESENT ? ", present" : "", NULL);
   set_text(json, "modifiers", *modifiers ? modifiers + 2 : NULL);
   if (site->map_type & MAP_IMPLICIT)
     json_object_set_new(json, "implicit", json_true());
-  set_count(json, "executions", runs[KERNEL_CONSTRUCT] + runs[UPDATE_CONSTRUCT] + MAX(runs[ENTER_CONSTRUCT], runs[EXIT_CONSTRUCT]));
+  set_count(json, "executions",
+            runs[KERNEL_CONSTRUCT] + runs[UPDATE_CONSTRUCT] +
+                MAX(runs[ENTER_CONSTRUCT], runs[EXIT_CONSTRUCT]));
   set_count(json, "present", site->tally.present);
 }
 
-static void add_cost(const struct process *process, json_t *json, const char *name, struct cost cost) {
+static void add_cost(const struct process *process, json_t *json, const char *name,
+                     struct cost cost) {
   if (cost.count == 0)
     return;
   json_t *object = object_in(object_in(json, "costs"), name);
@@ -142,9 +161,12 @@ static void add_cost(const struct process *process, json_t *json, const char *na
 
 static void describe_tally(const struct process *process, const struct tally *tally, json_t *json) {
   const struct cost *copies = tally->copies;
-  set_counts(json, &(mapwise_counts){copies[UP].bytes, copies[DOWN].bytes, copies[UP].count,
-                                     copies[DOWN].count, tally->allocations.count, tally->kernels.count});
-  add_real(json, "seconds", (double)(copies[UP].ticks + copies[DOWN].ticks + tally->peer_copies.ticks) * process->seconds_per_tick);
+  set_counts(json,
+             &(mapwise_counts){copies[UP].bytes, copies[DOWN].bytes, copies[UP].count,
+                               copies[DOWN].count, tally->allocations.count, tally->kernels.count});
+  add_real(json, "seconds",
+           (double)(copies[UP].ticks + copies[DOWN].ticks + tally->peer_copies.ticks) *
+               process->seconds_per_tick);
   if (tally->kernels.count)
     add_real(json, "kernel_seconds", (double)tally->kernels.ticks * process->seconds_per_tick);
   for (enum waste_kind kind = 0; kind < WASTE_KINDS; kind++)
@@ -153,7 +175,8 @@ static void describe_tally(const struct process *process, const struct tally *ta
   add_cost(process, json, "pageable_copies", tally->pageable_copies);
   if (tally->most_allocations >= REPEATED_ALLOCATIONS && tally->allocations.count) {
     struct cost again = tally->reallocations;
-    again.ticks += (uint64_t)((double)tally->release_ticks * (double)again.count / (double)tally->allocations.count);
+    again.ticks += (uint64_t)((double)tally->release_ticks * (double)again.count /
+                              (double)tally->allocations.count);
     add_cost(process, json, "reallocations", again);
   }
   if (process->finished)
@@ -168,8 +191,9 @@ struct reach in_elements(const struct site_view *view, struct reach bytes) {
   int64_t size = (int64_t)MAX(view->shape.element_size, 1);
   if (reach_is_empty(bytes))
     return (struct reach){0};
-  return (struct reach){divide_down(bytes.first - view->origin, size), -divide_down(view->origin - bytes.end, size),
-                        bytes.head / size, bytes.tail / size};
+  return (struct reach){divide_down(bytes.first - view->origin, size),
+                        -divide_down(view->origin - bytes.end, size), bytes.head / size,
+                        bytes.tail / size};
 }
 
 /* The runtime's base is that of the whole variable. For `s.array[2:5]` or `m[i][2:5]`, element 0 of
@@ -186,13 +210,15 @@ static void find_origin(struct site_view *view, const struct section *section) {
     json_object_set_new(view->json, "counted_from_lower_bound", json_true());
 }
 
-static void describe_usage(const struct process *process, struct site_view *view, unsigned declared) {
+static void describe_usage(const struct process *process, struct site_view *view,
+                           unsigned declared) {
   const struct site *site = view->site;
   if (site->origin != FROM_API && site->origin != FROM_GLOBAL && !is_clause(site))
     return;
   g_auto(section_t) section = section_parse(get_text(view->json, "expression"));
   if (site->origin != FROM_API) {
-    const struct use use = {process_module(process, site->caller.module), site->caller.offset - 1, get_text(view->json, "function"), declared};
+    const struct use use = {process_module(process, site->caller.module), site->caller.offset - 1,
+                            get_text(view->json, "function"), declared};
     view->shape = shape_of(&use, &section);
     find_origin(view, &section);
   }
@@ -221,9 +247,9 @@ static void describe_usage(const struct process *process, struct site_view *view
 
 void describe_site(const struct process *process, struct site_view *view, bool audit) {
   static const char *const origins[] = {
-      [FROM_CLAUSE] = "clause",   [FROM_MAPPER] = "mapper", [FROM_DESCRIPTOR] = "descriptor",
+      [FROM_CLAUSE] = "clause",    [FROM_MAPPER] = "mapper",   [FROM_DESCRIPTOR] = "descriptor",
       [FROM_DIRECTIVE] = "kernel", [FROM_RUNTIME] = "runtime", [FROM_API] = "api",
-      [FROM_LIBRARY] = "library", [FROM_GLOBAL] = "global"};
+      [FROM_LIBRARY] = "library",  [FROM_GLOBAL] = "global"};
   const struct site *site = view->site;
   json_t *json = view->json = json_object();
   describe_place(process, site, json);
@@ -240,15 +266,19 @@ void describe_site(const struct process *process, struct site_view *view, bool a
 
 void describe_links(const struct process *process, enum record_kind kind) {
   for (const struct link_record *record = NULL; (record = process_next(process, kind, record));) {
-    const struct site_view *view = process_view(process, record->site), *other = process_view(process, record->other);
+    const struct site_view *view = process_view(process, record->site),
+                           *other = process_view(process, record->other);
     json_t *usage = view && other ? json_object_get(view->json, "usage") : NULL;
     if (!usage)
       continue;
     bool same_base = !record->shift_varies && record->shift + other->origin == view->origin &&
                      other->shape.element_size == view->shape.element_size;
     g_autofree char *key = clause_key(other->json);
-    json_auto_t *link = json_pack("{s{s{so sb sb}}}", kind == RECORD_USER ? "users" : "carriers", key, "range",
-                                  reach_to_json(in_elements(view, record->range)), "binding", record->binding, "same_base", same_base);
-    usage_json_merge(usage, link);
+    json_t *link = json_pack("{sb sb}", "binding", record->binding, "same_base", same_base);
+    for (enum link_part part = 0; part < LINK_PARTS; part++)
+      set_reach(link, link_part_names[part], in_elements(view, record->parts[part]));
+    json_auto_t *addition =
+        json_pack("{s{so}}", kind == RECORD_USER ? "users" : "carriers", key, link);
+    usage_json_merge(usage, addition);
   }
 }

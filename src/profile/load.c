@@ -43,11 +43,14 @@ static json_t *parse(const GString *text, GError **error) {
   if (!*start)
     (void)set_error(error, "it is empty");
   else if (*start != '{' && *start != '[')
-    (void)set_error(error, "it is not JSON; profiles come from 'trace -o' or 'audit -o', results from '--format json'");
-  else if (json_error_code(&problem) == json_error_premature_end_of_input || (size_t)problem.position >= text->len)
+    (void)set_error(error, "it is not JSON; profiles come from 'trace -o' or 'audit -o', results "
+                           "from '--format json'");
+  else if (json_error_code(&problem) == json_error_premature_end_of_input ||
+           (size_t)problem.position >= text->len)
     (void)set_error(error, "it is cut off at line %d", problem.line);
   else
-    (void)set_error(error, "it is not valid JSON at line %d, column %d: %s", problem.line, problem.column, problem.text);
+    (void)set_error(error, "it is not valid JSON at line %d, column %d: %s", problem.line,
+                    problem.column, problem.text);
   return NULL;
 }
 

@@ -11,14 +11,20 @@ struct process *process_open(const char *path, double seconds_per_tick) {
   GMappedFile *file = g_mapped_file_new(path, false, NULL);
   if (!file)
     return NULL;
-  const struct ledger_header *header = (const struct ledger_header *)g_mapped_file_get_contents(file);
+  const struct ledger_header *header =
+      (const struct ledger_header *)g_mapped_file_get_contents(file);
   if (g_mapped_file_get_length(file) < sizeof *header || header->used == 0) {
     g_mapped_file_unref(file);
     return NULL;
   }
   struct process *process = g_new(struct process, 1);
-  *process = (struct process){g_strdup(path), file, header, seconds_per_tick, header->finished,
-                              g_hash_table_new_full(NULL, NULL, NULL, free_view), g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free)};
+  *process = (struct process){g_strdup(path),
+                              file,
+                              header,
+                              seconds_per_tick,
+                              header->finished,
+                              g_hash_table_new_full(NULL, NULL, NULL, free_view),
+                              g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free)};
   return process;
 }
 
@@ -44,10 +50,12 @@ static reference reference_of(const struct process *process, const void *record)
   return (reference)((const char *)record - (const char *)process->header);
 }
 
-const void *process_next(const struct process *process, enum record_kind kind, const void *previous) {
+const void *process_next(const struct process *process, enum record_kind kind,
+                         const void *previous) {
   const struct record *record = previous;
   do
-    record = record_at(process, record ? reference_of(process, record) + record->size : sizeof *process->header);
+    record = record_at(process, record ? reference_of(process, record) + record->size
+                                       : sizeof *process->header);
   while (record && record->kind != kind);
   return record;
 }
@@ -82,12 +90,15 @@ static void add_partners(const struct process *process, struct site_view *view) 
     const struct site_view *partner = process_view(process, view->site->waste_partner[kind]);
     json_t *cost = json_object_get(json_object_get(view->json, "costs"), waste_names[kind]);
     if (cost && partner)
-      copy_fields(object_in(cost, "partner"), partner->json, (const char *[]){"file", "line", NULL});
+      copy_fields(object_in(cost, "partner"), partner->json,
+                  (const char *[]){"file", "line", NULL});
   }
 }
 
 static json_t *process_entry(const struct process *process, const json_t *profile) {
-  json_t *entry = json_pack("{si sb}", "pid", process->header->process, "complete", process->finished), *site;
+  json_t *entry =
+             json_pack("{si sb}", "pid", process->header->process, "complete", process->finished),
+         *site;
   if (process->header->rank >= 0)
     set_count(entry, "rank", (uint64_t)process->header->rank);
   json_object_update(entry, json_object_get(profile, "totals"));

@@ -19,7 +19,7 @@ struct process {
   const struct ledger_header *header;
   double seconds_per_tick;
   bool finished;
-  GHashTable *views; /* By reference. */
+  GHashTable *views;         /* By reference. */
   GHashTable *fortran_files; /* By the name of a kernel. */
 };
 
@@ -28,7 +28,8 @@ struct process *process_open(const char *path, double seconds_per_tick);
 void process_free(void *process);
 
 /* The record of that kind after `previous`, or the first for NULL. */
-const void *process_next(const struct process *process, enum record_kind kind, const void *previous);
+const void *process_next(const struct process *process, enum record_kind kind,
+                         const void *previous);
 const char *process_text(const struct process *process, reference text);
 struct site_view *process_view(const struct process *process, reference site);
 

@@ -14,32 +14,65 @@ struct field {
   const struct field *members; /* Of an object, or of each object in a list. */
 };
 
-#define TRAFFIC {"h2d_bytes", COUNT, REQUIRED}, {"d2h_bytes", COUNT, REQUIRED}, {"h2d_transfers", COUNT}, \
-  {"d2h_transfers", COUNT}, {"allocations", COUNT}, {"kernels", COUNT}
-#define PLACE {"file", WORDS}, {"line", COUNT}, {"variable", WORDS}
+#define TRAFFIC                                                                                    \
+  {"h2d_bytes", COUNT, REQUIRED}, {"d2h_bytes", COUNT, REQUIRED}, {"h2d_transfers", COUNT},        \
+      {"d2h_transfers", COUNT}, {"allocations", COUNT}, {                                          \
+    "kernels", COUNT                                                                               \
+  }
+#define PLACE                                                                                      \
+  {"file", WORDS}, {"line", COUNT}, {                                                              \
+    "variable", WORDS                                                                              \
+  }
 
 static const struct field totals[] = {TRAFFIC, {0}};
-static const struct field site[] = {TRAFFIC, PLACE, {"expression", WORDS}, {"map_type", WORDS}, {"device", COUNT},
-                                    {"seconds", SECONDS}, {"costs", OBJECT}, {"usage", OBJECT}, {0}};
-static const struct field finding[] = {{"kind", WORDS, REQUIRED}, {"severity", WORDS, REQUIRED}, PLACE,
-                                       {"wasted_bytes", COUNT}, {"message", WORDS}, {"suggestion", WORDS}, {0}};
+static const struct field site[] = {TRAFFIC,
+                                    PLACE,
+                                    {"expression", WORDS},
+                                    {"map_type", WORDS},
+                                    {"device", COUNT},
+                                    {"seconds", SECONDS},
+                                    {"costs", OBJECT},
+                                    {"usage", OBJECT},
+                                    {0}};
+static const struct field finding[] = {
+    {"kind", WORDS, REQUIRED}, {"severity", WORDS, REQUIRED}, PLACE, {"wasted_bytes", COUNT},
+    {"message", WORDS},        {"suggestion", WORDS},         {0}};
 static const struct field hint[] = {{"message", WORDS, REQUIRED}, {0}};
 static const struct field process[] = {TRAFFIC, {"rank", COUNT}, {"seconds", SECONDS}, {0}};
-static const struct field profile[] = {
-    {"command", WORD_LIST}, {"exit_status", COUNT}, {"complete", FLAG, REQUIRED}, {"mode", WORDS},
-    {"totals", OBJECT, REQUIRED, totals}, {"sites", LIST, REQUIRED, site}, {"findings", LIST, REQUIRED, finding},
-    {"hints", LIST, OPTIONAL, hint}, {"processes", LIST, OPTIONAL, process}, {"unseen", WORD_LIST}, {0}};
+static const struct field profile[] = {{"command", WORD_LIST},
+                                       {"exit_status", COUNT},
+                                       {"complete", FLAG, REQUIRED},
+                                       {"mode", WORDS},
+                                       {"totals", OBJECT, REQUIRED, totals},
+                                       {"sites", LIST, REQUIRED, site},
+                                       {"findings", LIST, REQUIRED, finding},
+                                       {"hints", LIST, OPTIONAL, hint},
+                                       {"processes", LIST, OPTIONAL, process},
+                                       {"unseen", WORD_LIST},
+                                       {0}};
 
-static const struct field timing[] = {{"median", SECONDS, REQUIRED}, {"min", SECONDS}, {"max", SECONDS}, {0}};
-static const struct field device[] = {{"number", COUNT}, {"kind", WORDS, REQUIRED}, {"name", WORDS}, {0}};
-static const struct field row[] = {
-    {"workload", WORDS, REQUIRED}, {"variant", WORDS, REQUIRED}, {"status", WORDS, REQUIRED},
-    {"size", COUNT, REQUIRED}, {"used", COUNT, REQUIRED}, {"offset", COUNT}, {"steps", COUNT, REQUIRED}, TRAFFIC,
-    {"clobbered_elements", COUNT}, {"implicit_traffic", FLAG}, {"seconds", OBJECT, REQUIRED, timing},
-    {"host_seconds", OBJECT, OPTIONAL, timing}, {0}};
-static const struct field results[] = {{"device", OBJECT, REQUIRED, device}, {"results", LIST, REQUIRED, row}, {"sweep", WORDS}, {0}};
+static const struct field timing[] = {
+    {"median", SECONDS, REQUIRED}, {"min", SECONDS}, {"max", SECONDS}, {0}};
+static const struct field device[] = {
+    {"number", COUNT}, {"kind", WORDS, REQUIRED}, {"name", WORDS}, {0}};
+static const struct field row[] = {{"workload", WORDS, REQUIRED},
+                                   {"variant", WORDS, REQUIRED},
+                                   {"status", WORDS, REQUIRED},
+                                   {"size", COUNT, REQUIRED},
+                                   {"used", COUNT, REQUIRED},
+                                   {"offset", COUNT},
+                                   {"steps", COUNT, REQUIRED},
+                                   TRAFFIC,
+                                   {"clobbered_elements", COUNT},
+                                   {"implicit_traffic", FLAG},
+                                   {"seconds", OBJECT, REQUIRED, timing},
+                                   {"host_seconds", OBJECT, OPTIONAL, timing},
+                                   {0}};
+static const struct field results[] = {
+    {"device", OBJECT, REQUIRED, device}, {"results", LIST, REQUIRED, row}, {"sweep", WORDS}, {0}};
 
-static bool check_object(const json_t *object, const struct field *fields, GString *path, GError **error);
+static bool check_object(const json_t *object, const struct field *fields, GString *path,
+                         GError **error);
 
 static bool has_type(const json_t *value, enum type type) {
   double number = json_number_value(value);
@@ -62,8 +95,13 @@ static bool has_type(const json_t *value, enum type type) {
 }
 
 static bool check_value(const json_t *value, struct field field, GString *path, GError **error) {
-  static const char *const descriptions[] = {"a whole number, 0 or more", "a time in seconds", "text",
-                                             "true or false", "an object", "a list", "a list"};
+  static const char *const descriptions[] = {"a whole number, 0 or more",
+                                             "a time in seconds",
+                                             "text",
+                                             "true or false",
+                                             "an object",
+                                             "a list",
+                                             "a list"};
   if (!has_type(value, field.type))
     return set_error(error, "\"%s\" is not %s", path->str + 1, descriptions[field.type]);
   if (field.type == OBJECT && field.members)
@@ -77,13 +115,15 @@ static bool check_value(const json_t *value, struct field field, GString *path, 
   return true;
 }
 
-static bool check_object(const json_t *object, const struct field *fields, GString *path, GError **error) {
+static bool check_object(const json_t *object, const struct field *fields, GString *path,
+                         GError **error) {
   for (size_t length = path->len; fields->name; fields++) {
     const json_t *value = json_object_get(object, fields->name);
     g_string_append(g_string_append_c(g_string_truncate(path, length), '.'), fields->name);
     if (!value && fields->need == REQUIRED)
       return set_error(error, "\"%s\" is missing", path->str + 1);
-    if (value && !(json_is_null(value) && fields->need == OPTIONAL) && !check_value(value, *fields, path, error))
+    if (value && !(json_is_null(value) && fields->need == OPTIONAL) &&
+        !check_value(value, *fields, path, error))
       return false;
   }
   return true;
@@ -97,7 +137,9 @@ bool document_check(const json_t *document, GError **error) {
   if (!has_type(version, COUNT) || get_count(document, "version") == 0)
     return set_error(error, "it has no valid \"version\"");
   if (get_count(document, "version") > DOCUMENT_VERSION)
-    return set_error(error, "it has format version %" PRIu64 ", and this mapwise reads up to version %d; use a newer mapwise",
+    return set_error(error,
+                     "it has format version %" PRIu64
+                     ", and this mapwise reads up to version %d; use a newer mapwise",
                      get_count(document, "version"), DOCUMENT_VERSION);
   g_autoptr(GString) path = g_string_new(NULL);
   return check_object(document, document_is(document, PROFILE) ? profile : results, path, error);

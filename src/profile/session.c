@@ -11,20 +11,23 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static char **environment_for(const struct session *session, const struct session_request *request) {
+static char **environment_for(const struct session *session,
+                              const struct session_request *request) {
   /* The loader's list has no way to quote these characters. */
   g_autofree char *link = g_build_filename(session->folder, "tracer.so", NULL);
   g_autofree char *folder = g_path_get_dirname(request->library);
   g_autofree char *linked = g_build_filename(link, strrchr(request->library, '/'), NULL);
-  const char *library = strpbrk(request->library, " :") && symlink(folder, link) == 0 ? linked : request->library;
+  const char *library =
+      strpbrk(request->library, " :") && symlink(folder, link) == 0 ? linked : request->library;
   const char *preloaded = g_getenv("LD_PRELOAD");
   /* The audit's allocator must come first; a sanitizer's runtime insists on that too. */
   g_autofree char *preload = !preloaded || !*preloaded ? g_strdup(library)
-                             : request->audit ? g_strjoin(":", library, preloaded, NULL)
-                                              : g_strjoin(":", preloaded, library, NULL);
+                             : request->audit          ? g_strjoin(":", library, preloaded, NULL)
+                                                       : g_strjoin(":", preloaded, library, NULL);
   char **environment = g_environ_setenv(g_get_environ(), "LD_PRELOAD", preload, true);
   environment = g_environ_setenv(environment, SESSION_VARIABLE, session->folder, true);
-  environment = g_environ_unsetenv(g_environ_unsetenv(environment, TIMELINE_VARIABLE), AUDIT_VARIABLE);
+  environment =
+      g_environ_unsetenv(g_environ_unsetenv(environment, TIMELINE_VARIABLE), AUDIT_VARIABLE);
   if (request->timeline)
     environment = g_environ_setenv(environment, TIMELINE_VARIABLE, "1", true);
   if (request->audit) {
@@ -40,14 +43,17 @@ static int wait_for(pid_t child, const sigset_t *signals) {
   int status = 0;
   while (waitpid(child, &status, WNOHANG) == 0) {
     siginfo_t signal;
-    if (sigwaitinfo(signals, &signal) > 0 && signal.si_signo != SIGCHLD && signal.si_code <= 0 && signal.si_pid != child)
+    if (sigwaitinfo(signals, &signal) > 0 && signal.si_signo != SIGCHLD && signal.si_code <= 0 &&
+        signal.si_pid != child)
       kill(child, signal.si_signo);
   }
   return status;
 }
 
-static bool run_program(struct session *session, const struct session_request *request, GError **error) {
-  static const int passed_on[] = {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2, SIGALRM};
+static bool run_program(struct session *session, const struct session_request *request,
+                        GError **error) {
+  static const int passed_on[] = {SIGCHLD, SIGINT,  SIGQUIT, SIGTERM,
+                                  SIGHUP,  SIGUSR1, SIGUSR2, SIGALRM};
   sigset_t signals, before;
   sigemptyset(&signals);
   for (size_t i = 0; i < G_N_ELEMENTS(passed_on); i++)
@@ -61,11 +67,15 @@ static bool run_program(struct session *session, const struct session_request *r
   posix_spawnattr_setsigmask(&attributes, &before);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
   g_auto(GStrv) environment = environment_for(session, request);
-  int failure = posix_spawnp(&session->child, *request->command, NULL, &attributes, request->command, environment);
+  int failure = posix_spawnp(&session->child, *request->command, NULL, &attributes,
+                             request->command, environment);
   posix_spawnattr_destroy(&attributes);
   if (failure)
     return set_error(error, "cannot run %s: %s%s", *request->command, g_strerror(failure),
-                     failure == ENOENT && access(*request->command, X_OK) == 0 && !strchr(*request->command, '/') ? "; for a program in this folder, write ./ before it" : "");
+                     failure == ENOENT && access(*request->command, X_OK) == 0 &&
+                             !strchr(*request->command, '/')
+                         ? "; for a program in this folder, write ./ before it"
+                         : "");
   int status = wait_for(session->child, &signals);
   session->killed = WIFSIGNALED(status);
   session->exit_status = session->killed ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
@@ -73,7 +83,8 @@ static bool run_program(struct session *session, const struct session_request *r
 }
 
 static int by_rank(const void *left, const void *right) {
-  const struct ledger_header *a = (*(struct process *const *)left)->header, *b = (*(struct process *const *)right)->header;
+  const struct ledger_header *a = (*(struct process *const *)left)->header,
+                             *b = (*(struct process *const *)right)->header;
   return a->rank != b->rank ? a->rank - b->rank : a->process - b->process;
 }
 
@@ -81,7 +92,8 @@ static void read_ledgers(struct session *session, double seconds_per_tick) {
   g_autoptr(GDir) folder = g_dir_open(session->folder, 0, NULL);
   for (const char *name; folder && (name = g_dir_read_name(folder));) {
     g_autofree char *path = g_build_filename(session->folder, name, NULL);
-    struct process *process = g_str_has_suffix(name, LEDGER_SUFFIX) ? process_open(path, seconds_per_tick) : NULL;
+    struct process *process =
+        g_str_has_suffix(name, LEDGER_SUFFIX) ? process_open(path, seconds_per_tick) : NULL;
     if (process)
       g_ptr_array_add(session->processes, process);
     else

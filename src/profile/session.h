@@ -24,7 +24,8 @@ bool session_run(struct session *session, const struct session_request *request,
 void session_close(struct session *session);
 
 /* NULL if the program offloaded where nothing could be seen: the error says why, and the cure. */
-json_t *session_profile(const struct session *session, const struct session_request *request, GError **error);
+json_t *session_profile(const struct session *session, const struct session_request *request,
+                        GError **error);
 
 /* Chrome's trace format. It needs session_profile() to have run. */
 GString *session_timeline(const struct session *session);

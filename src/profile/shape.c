@@ -16,7 +16,8 @@ struct cursor {
 static size_t dimensions_of(Dwarf_Die *array, Dwarf_Word extents[MOST_DIMENSIONS]) {
   size_t count = 0;
   Dwarf_Die child;
-  for (int done = dwarf_child(array, &child); !done && count < MOST_DIMENSIONS; done = dwarf_siblingof(&child, &child))
+  for (int done = dwarf_child(array, &child); !done && count < MOST_DIMENSIONS;
+       done = dwarf_siblingof(&child, &child))
     extents[count++] = number_in(&child, DW_AT_count);
   return count;
 }
@@ -30,7 +31,8 @@ static bool subscript(struct cursor *cursor) {
   if (is_array(&cursor->type) && ++cursor->taken < dimensions_of(&cursor->type, extents))
     return true;
   cursor->taken = 0;
-  return (is_array(&cursor->type) || dwarf_tag(&cursor->type) == DW_TAG_pointer_type) && type_of(&cursor->type, &cursor->type);
+  return (is_array(&cursor->type) || dwarf_tag(&cursor->type) == DW_TAG_pointer_type) &&
+         type_of(&cursor->type, &cursor->type);
 }
 
 static bool select_member(Dwarf_Die *record, const char *name, Dwarf_Die *type) {
@@ -89,7 +91,8 @@ static bool follow(struct walk *walk) {
     walk->next += *walk->next == '.' ? 1 : 2;
     g_autofree char *name = take_name(walk);
     Dwarf_Die record = cursor->type;
-    known = (known && select_member(&record, name, &cursor->type)) || any_member_type(walk->use->module, name, &cursor->type);
+    known = (known && select_member(&record, name, &cursor->type)) ||
+            any_member_type(walk->use->module, name, &cursor->type);
     cursor->taken = 0;
   }
   return known;
@@ -111,7 +114,8 @@ struct shape shape_of(const struct use *use, const struct section *section) {
     dimensions_of(&cursor->type, extents);
     row *= extents[cursor->taken];
     size_t length = strlen(shape.row_shape);
-    g_snprintf(shape.row_shape + length, sizeof shape.row_shape - length, "[0:%" PRIu64 "]", extents[cursor->taken]);
+    g_snprintf(shape.row_shape + length, sizeof shape.row_shape - length, "[0:%" PRIu64 "]",
+               extents[cursor->taken]);
     if (!subscript(cursor))
       return shape;
   }
@@ -134,8 +138,10 @@ static bool is_field(Dwarf_Die *member, Dwarf_Die *type) {
   int tag = dwarf_tag(member);
   Dwarf_Attribute attribute;
   /* A reference is a pointer here, so it is not peeled off. */
-  return (tag == DW_TAG_member || tag == DW_TAG_inheritance) && !dwarf_hasattr(member, DW_AT_declaration) &&
-         dwarf_formref_die(dwarf_attr(member, DW_AT_type, &attribute), type) && dwarf_peel_type(type, type) == 0;
+  return (tag == DW_TAG_member || tag == DW_TAG_inheritance) &&
+         !dwarf_hasattr(member, DW_AT_declaration) &&
+         dwarf_formref_die(dwarf_attr(member, DW_AT_type, &attribute), type) &&
+         dwarf_peel_type(type, type) == 0;
 }
 
 static bool append_member_at(Dwarf_Die type, size_t offset, GString *path) {
@@ -175,8 +181,10 @@ static bool has_bit_fields(Dwarf_Die type) {
     if (!type_of(&type, &type))
       return false;
   Dwarf_Die member, inner;
-  for (int done = !is_record(&type) || dwarf_child(&type, &member); !done; done = dwarf_siblingof(&member, &member))
-    if (is_field(&member, &inner) && (dwarf_hasattr(&member, DW_AT_bit_size) || has_bit_fields(inner)))
+  for (int done = !is_record(&type) || dwarf_child(&type, &member); !done;
+       done = dwarf_siblingof(&member, &member))
+    if (is_field(&member, &inner) &&
+        (dwarf_hasattr(&member, DW_AT_bit_size) || has_bit_fields(inner)))
       return true;
   return false;
 }

@@ -5,9 +5,9 @@
 #include "profile/variables.h"
 
 struct shape {
-  size_t element_size;   /* 0 if the type is unknown. */
-  size_t row_elements;   /* In one index of the section; 0 if that is unknown, or for no array. */
-  char row_shape[128];   /* The dimensions after the first, as "[0:128]". */
+  size_t element_size; /* 0 if the type is unknown. */
+  size_t row_elements; /* In one index of the section; 0 if that is unknown, or for no array. */
+  char row_shape[128]; /* The dimensions after the first, as "[0:128]". */
   Dwarf_Die element;
 };
 

@@ -23,13 +23,16 @@ static GPtrArray *lines_of(const char *path) {
 }
 
 char *source_line(const char *folder, const char *file, unsigned line) {
-  g_autofree char *path = folder && !g_path_is_absolute(file) ? g_build_filename(folder, file, NULL) : g_strdup(file);
+  g_autofree char *path =
+      folder && !g_path_is_absolute(file) ? g_build_filename(folder, file, NULL) : g_strdup(file);
   const GPtrArray *lines = lines_of(path);
   if (line == 0 || line > lines->len)
     return NULL;
   GString *text = g_string_new(lines->pdata[line - 1]);
   bool fortran = g_str_has_prefix(text->str, "!$");
-  for (; line < lines->len && text->len < LONGEST_SHOWN && g_str_has_suffix(text->str, fortran ? "&" : "\\"); line++)
+  for (; line < lines->len && text->len < LONGEST_SHOWN &&
+         g_str_has_suffix(text->str, fortran ? "&" : "\\");
+       line++)
     g_string_append(g_string_truncate(text, text->len - 1), lines->pdata[line]);
   if (text->len > LONGEST_SHOWN)
     g_string_append(g_string_truncate(text, LONGEST_SHOWN), "...");

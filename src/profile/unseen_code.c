@@ -17,8 +17,8 @@ static const char harmless_imports[] =
     "ldexp[fl]?|usleep|sleep|clock|to(lower|upper)|is[a-z]+)(@|$)";
 
 /* What the compiler and the linker add to every image. */
-static const char generated_code[] =
-    "^(?!__omp_offloading_)(__|_init$|_fini$|_GLOBAL__|mapwise_|frame_dummy$|(de)?register_tm_clones$|\\.|asan\\.)";
+static const char generated_code[] = "^(?!__omp_offloading_)(__|_init$|_fini$|_GLOBAL__|mapwise_|"
+                                     "frame_dummy$|(de)?register_tm_clones$|\\.|asan\\.)";
 
 /* libm's few functions that take pointers must have been wrapped. */
 static bool is_pure_math(const char *symbol) {
@@ -28,13 +28,16 @@ static bool is_pure_math(const char *symbol) {
   g_autofree char *name = g_strndup(symbol, strcspn(symbol, "@"));
   Dl_info found;
   void *function = dlsym(libm, name);
-  return !g_strv_contains((const char *[]){WRAPPED_FUNCTIONS, NULL}, name) && function && dladdr(function, &found) && g_str_has_suffix(found.dli_fname, LIBM_SO);
+  return !g_strv_contains((const char *[]){WRAPPED_FUNCTIONS, NULL}, name) && function &&
+         dladdr(function, &found) && g_str_has_suffix(found.dli_fname, LIBM_SO);
 }
 
 static bool was_built_for_audit(const struct module *module, Dwarf_Addr address) {
   Dwarf_Die unit;
   Dwarf_Attribute attribute;
-  const char *producer = module_unit_at(module, address, &unit) ? dwarf_formstring(dwarf_attr(&unit, DW_AT_producer, &attribute)) : NULL;
+  const char *producer = module_unit_at(module, address, &unit)
+                             ? dwarf_formstring(dwarf_attr(&unit, DW_AT_producer, &attribute))
+                             : NULL;
   return producer && strstr(producer, AUDIT_BUILD_MARK);
 }
 
@@ -59,7 +62,8 @@ void describe_unseen_code(const struct process *process, json_t *profile) {
   }
   if (process->header->gpus || process->header->untracked_memory)
     add_unseen(profile, "a device whose memory the audit cannot reach");
-  for (const struct image_record *image = NULL; (image = process_next(process, RECORD_IMAGE, image));) {
+  for (const struct image_record *image = NULL;
+       (image = process_next(process, RECORD_IMAGE, image));) {
     const struct module *module = process_module(process, image->path);
     if (!module || !image->instrumented) {
       add_unseen(profile, "a library or program that was linked without it");
@@ -68,7 +72,8 @@ void describe_unseen_code(const struct process *process, json_t *profile) {
     for (int i = 1; i < dwfl_module_getsymtab(module->file); i++) {
       GElf_Sym symbol;
       GElf_Addr address;
-      const char *name = dwfl_module_getsym_info(module->file, i, &symbol, &address, NULL, NULL, NULL);
+      const char *name =
+          dwfl_module_getsym_info(module->file, i, &symbol, &address, NULL, NULL, NULL);
       if (name && *name && is_unseen(module, name, &symbol))
         add_unseen(profile, name);
     }

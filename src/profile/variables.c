@@ -4,10 +4,12 @@
 
 bool type_of(Dwarf_Die *declaration, Dwarf_Die *type) {
   Dwarf_Attribute attribute;
-  if (!dwarf_formref_die(dwarf_attr_integrate(declaration, DW_AT_type, &attribute), type) || dwarf_peel_type(type, type) != 0)
+  if (!dwarf_formref_die(dwarf_attr_integrate(declaration, DW_AT_type, &attribute), type) ||
+      dwarf_peel_type(type, type) != 0)
     return false;
   int tag = dwarf_tag(type);
-  return (tag != DW_TAG_reference_type && tag != DW_TAG_rvalue_reference_type) || type_of(type, type);
+  return (tag != DW_TAG_reference_type && tag != DW_TAG_rvalue_reference_type) ||
+         type_of(type, type);
 }
 
 static bool is_variable(Dwarf_Die *die) {
@@ -50,7 +52,8 @@ static void gather(Dwarf_Die *scope, const struct use *use, const char *name, bo
 static void index_variables(GHashTable *index, Dwarf_Die *parent) {
   Dwarf_Die child;
   for (int done = dwarf_child(parent, &child); !done; done = dwarf_siblingof(&child, &child)) {
-    const char *name = is_variable(&child) || dwarf_tag(&child) == DW_TAG_member ? dwarf_diename(&child) : NULL;
+    const char *name =
+        is_variable(&child) || dwarf_tag(&child) == DW_TAG_member ? dwarf_diename(&child) : NULL;
     if (name && !g_hash_table_contains(index, name))
       g_hash_table_insert(index, (void *)name, g_array_new(false, false, sizeof(Dwarf_Die)));
     if (name)
@@ -64,7 +67,8 @@ static GArray *declarations_of(struct module *module, const char *name) {
   if (!module->variables) {
     module->variables = g_hash_table_new(g_str_hash, g_str_equal);
     Dwarf_Die die;
-    for (Dwarf_CU *unit = NULL; dwarf_get_units(module->dwarf, unit, &unit, NULL, NULL, &die, NULL) == 0;)
+    for (Dwarf_CU *unit = NULL;
+         dwarf_get_units(module->dwarf, unit, &unit, NULL, NULL, &die, NULL) == 0;)
       index_variables(module->variables, &die);
   }
   return g_hash_table_lookup(module->variables, name);
@@ -86,7 +90,8 @@ static bool same_layout(Dwarf_Die a, Dwarf_Die b) {
 enum wanted { ON_LINE, ANY, GLOBAL, MEMBER };
 
 /* Only if all candidates agree: a wrong element size would make wrong advice. */
-static bool agreed_type(const GArray *declarations, enum wanted wanted, unsigned line, Dwarf_Die *type) {
+static bool agreed_type(const GArray *declarations, enum wanted wanted, unsigned line,
+                        Dwarf_Die *type) {
   bool found = false;
   for (size_t i = 0; declarations && i < declarations->len; i++) {
     Dwarf_Die *die = &g_array_index(declarations, Dwarf_Die, i), own;

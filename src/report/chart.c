@@ -56,8 +56,9 @@ static void write_axes(GString *out, const struct axes *axes) {
 static void write_series(GString *out, const struct axes *axes, size_t index) {
   const double *values = axes->chart->series[index].values;
   g_autoptr(GString) line = g_string_new(NULL);
-  g_string_append_printf(out, "<g style=\"fill:var(--series%zu);stroke:var(--series%zu)\">",
-                         index % COLOURS, index % COLOURS);
+  g_string_append_printf(
+      out, "<g class=\"series%zu\" style=\"fill:var(--series%zu);stroke:var(--series%zu)\">",
+      index % COLOURS, index % COLOURS, index % COLOURS);
   for (size_t p = 0; p < axes->chart->point_count; p++) {
     if (values[p] <= 0)
       continue;

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 enum tone { PLAIN, GOOD, WARNING, BAD, QUIET };
-enum column_kind { TEXT, CODE, NUMBER, BAR };
+enum column_kind { TEXT, CODE, NUMBER, BAR, SECOND_LINE /* For the last column, in HTML. */ };
 
 struct column {
   const char *title;

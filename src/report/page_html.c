@@ -7,7 +7,11 @@ static const char style[] = {
 
 static const char *const tones[] = {
     [PLAIN] = "plain", [GOOD] = "good", [WARNING] = "warning", [BAD] = "bad", [QUIET] = "quiet"};
-static const char *const kinds[] = {[TEXT] = "text", [CODE] = "code", [NUMBER] = "number", [BAR] = "bar"};
+static const char *const kinds[] = {[TEXT] = "text",
+                                    [CODE] = "code",
+                                    [NUMBER] = "number",
+                                    [BAR] = "bar",
+                                    [SECOND_LINE] = "second-line code"};
 
 static void put(struct page *page, const char *text) {
   g_autofree char *safe = printable(text);
@@ -28,7 +32,8 @@ static void begin(struct page *page, const char *title) {
                   "<meta http-equiv=\"Content-Security-Policy\" "
                   "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n<title>");
   put(page, title);
-  g_string_append_printf(page->out, "</title>\n<style>\n%s</style>\n</head>\n<body>\n<main>\n", style);
+  g_string_append_printf(page->out, "</title>\n<style>\n%s</style>\n</head>\n<body>\n<main>\n",
+                         style);
   element(page, "p", "brand", "mapwise");
   element(page, "h1", "title", title);
 }
@@ -41,8 +46,10 @@ static void paragraph(struct page *page, enum tone tone, const char *text) {
   element(page, "p", tones[tone], text);
 }
 
-static void write_cell(struct page *page, enum column_kind kind, const struct cell *cell) {
-  g_string_append_printf(page->out, "<td class=\"%s %s\">", kinds[kind], tones[cell->tone]);
+static void write_cell(struct page *page, enum column_kind kind, const struct cell *cell,
+                       size_t columns) {
+  g_string_append_printf(page->out, "<td colspan=\"%zu\" class=\"%s %s\">", columns, kinds[kind],
+                         tones[cell->tone]);
   if (kind != BAR)
     put(page, cell->text);
   else if (cell->share > 0)
@@ -51,14 +58,20 @@ static void write_cell(struct page *page, enum column_kind kind, const struct ce
 }
 
 static void write_table(struct page *page, const struct table *table) {
+  bool two_lines = table_column(table, table->columns->len - 1)->kind == SECOND_LINE;
+  size_t columns = table->columns->len - two_lines;
   g_string_append(page->out, "<div class=\"card\"><table>\n<thead><tr>\n");
-  for (size_t c = 0; c < table->columns->len; c++)
+  for (size_t c = 0; c < columns; c++)
     element(page, "th", kinds[table_column(table, c)->kind], table_column(table, c)->title);
   g_string_append(page->out, "</tr></thead>\n<tbody>\n");
   for (size_t r = 0; r < table_rows(table); r++) {
     g_string_append(page->out, "<tr>");
-    for (size_t c = 0; c < table->columns->len; c++)
-      write_cell(page, table_column(table, c)->kind, table_cell(table, r, c));
+    for (size_t c = 0; c < columns; c++)
+      write_cell(page, table_column(table, c)->kind, table_cell(table, r, c), 1);
+    if (two_lines && *table_cell(table, r, columns)->text) {
+      g_string_append(page->out, "</tr><tr>");
+      write_cell(page, SECOND_LINE, table_cell(table, r, columns), columns);
+    }
     g_string_append(page->out, "</tr>\n");
   }
   g_string_append(page->out, "</tbody></table></div>\n");
@@ -85,4 +98,5 @@ static void end(struct page *page) {
   g_string_append(page->out, "</main>\n</body>\n</html>\n");
 }
 
-const struct page_format html_format = {begin, heading, paragraph, write_table, write_diagnostic, end};
+const struct page_format html_format = {begin,       heading,          paragraph,
+                                        write_table, write_diagnostic, end};

@@ -5,7 +5,8 @@ static void put(struct page *page, const char *text) {
   g_autofree char *safe = printable(text);
   for (const char *next = safe; *next; next++) {
     /* Within a word an underscore means nothing, and names are full of them. */
-    bool in_word = *next == '_' && next > safe && g_ascii_isalnum(next[-1]) && g_ascii_isalnum(next[1]);
+    bool in_word =
+        *next == '_' && next > safe && g_ascii_isalnum(next[-1]) && g_ascii_isalnum(next[1]);
     if (*next == '<' || *next == '>' || *next == '&') {
       g_string_append(page->out, *next == '<' ? "&lt;" : *next == '>' ? "&gt;" : "&amp;");
       continue;
@@ -64,4 +65,5 @@ static void end(struct page *page) {
   g_string_truncate(page->out, page->out->len - 1);
 }
 
-const struct page_format markdown_format = {begin, heading, paragraph, write_table, write_diagnostic, end};
+const struct page_format markdown_format = {begin,       heading,          paragraph,
+                                            write_table, write_diagnostic, end};

@@ -66,7 +66,8 @@ static void write_table(struct page *page, const struct table *table) {
     /* One long name does not widen every row. */
     for (size_t r = 0; r < rows; r++)
       widths[c] = MAX(widths[c], MIN(width_of(table_cell(table, r, c)->text), WIDEST_COLUMN));
-    put_cell(page, table_column(table, c), widths[c], colours[QUIET], table_column(table, c)->title);
+    put_cell(page, table_column(table, c), widths[c], colours[QUIET],
+             table_column(table, c)->title);
   }
   end_line(page);
   for (size_t r = 0; r < rows; r++) {
@@ -94,7 +95,7 @@ static void write_diagnostic(struct page *page, const struct diagnostic *diagnos
   }
 }
 
-static void end(struct page *page) {
-}
+static void end(struct page *page) {}
 
-const struct page_format terminal_format = {begin, heading, paragraph, write_table, write_diagnostic, end};
+const struct page_format terminal_format = {begin,       heading,          paragraph,
+                                            write_table, write_diagnostic, end};

@@ -15,7 +15,9 @@ static void write_json(GString *out, const json_t *document) {
 }
 
 GString *report_render(const json_t *document, struct report_style style) {
-  const struct view *view = &views[document_is(document, RESULTS) ? RESULTS : document_is(document, PROFILE) ? PROFILE : DIFFERENCE];
+  const struct view *view = &views[document_is(document, RESULTS)   ? RESULTS
+                                   : document_is(document, PROFILE) ? PROFILE
+                                                                    : DIFFERENCE];
   GString *out = g_string_new(NULL);
   if (style.format == FORMAT_JSON) {
     write_json(out, document);

@@ -96,13 +96,15 @@ void results_explain_failures(struct page *page, const json_t *rows) {
 
 static void comparison_section(struct page *page, const json_t *rows, bool on_gpu) {
   static const struct column columns[] = {
-      {"variant", TEXT}, {"to device", NUMBER}, {"from device", NUMBER}, {"copies", NUMBER},
-      {"saved", NUMBER}, {"bytes", BAR},        {"time", NUMBER},        {"spread", NUMBER},
-      {"speed-up", NUMBER}, {"", BAR},          {"result", TEXT},        {"how", CODE}};
+      {"variant", TEXT},  {"to device", NUMBER}, {"from device", NUMBER},
+      {"copies", NUMBER}, {"saved", NUMBER},     {"", BAR},
+      {"time", NUMBER},   {"spread", NUMBER},    {"speed-up", NUMBER},
+      {"", BAR},          {"result", TEXT},      {"", SECOND_LINE}};
   const json_t *first = json_array_get(rows, 0), *row;
   uint64_t offset = get_count(first, "offset");
   page_heading(page, "%s: %s of %s elements%s, %s%s", get_text(first, "workload"),
-               as_elements(get_count(first, "used")).text, as_elements(get_count(first, "size")).text,
+               as_elements(get_count(first, "used")).text,
+               as_elements(get_count(first, "size")).text,
                offset ? label_of(" from %s", as_elements(offset).text).text : "",
                as_plural(get_count(first, "steps"), "step", "steps").text,
                text_is(first, "host_memory", "pinned") ? ", pinned arrays" : "");
@@ -139,15 +141,19 @@ static void write_key(struct page *page, const json_t *results) {
   const json_t *rows = json_object_get(results, "results");
   page_heading(page, "How to read this");
   uint64_t repeat = get_count(results, "repeat");
-  page_paragraph(page, QUIET, "Bytes and copies are measured, for one run of all steps. Savings and "
+  page_paragraph(page, QUIET,
+                 "Bytes and copies are measured, for one run of all steps. Savings and "
                  "speed-ups are against full.");
   page_paragraph(page, QUIET, "A time is the median%s; its spread is half their range.",
-                 repeat ? label_of(" of %s", as_plural(repeat, "run", "runs").text).text : " of the runs");
+                 repeat ? label_of(" of %s", as_plural(repeat, "run", "runs").text).text
+                        : " of the runs");
   if (any_row_has(rows, "implicit_traffic"))
-    page_paragraph(page, QUIET, "implicit: the data crosses the link as kernels touch it, in no "
+    page_paragraph(page, QUIET,
+                   "implicit: the data crosses the link as kernels touch it, in no "
                    "copy that could be counted.");
   if (any_row_has(rows, "clobbered_elements"))
-    page_paragraph(page, QUIET, "clobbered: host elements outside the used range that map(from:) "
+    page_paragraph(page, QUIET,
+                   "clobbered: host elements outside the used range that map(from:) "
                    "overwrote. That is a bug.");
 }
 
@@ -169,10 +175,12 @@ static void write_sections(struct page *page, const json_t *results, const json_
   if (json_object_get(first, "device"))
     page_heading(page, "%s: %s", device_label(device).text, get_text(device, "name"));
   if (!on_gpu)
-    page_paragraph(page, WARNING, "This device is the CPU. The bytes are those that a GPU would "
+    page_paragraph(page, WARNING,
+                   "This device is the CPU. The bytes are those that a GPU would "
                    "move; the times are not GPU times.");
 
-  static const char *const by_problem[] = {"workload", "size", "used", "offset", "steps", "host_memory", NULL};
+  static const char *const by_problem[] = {"workload", "size",        "used", "offset",
+                                           "steps",    "host_memory", NULL};
   static const char *const by_workload[] = {"workload", "host_memory", NULL};
   json_auto_t *groups = group_by(rows, axis ? by_workload : by_problem);
   const json_t *group;
@@ -189,7 +197,8 @@ void results_page(struct page *page, const json_t *results, bool everything) {
   g_autofree char *title = g_strdup_printf("%s: %s (%s)", device_label(device).text,
                                            get_text(device, "name"), get_text(device, "kind"));
   page->format->begin(page, title);
-  json_auto_t *parts = group_by(json_object_get(results, "results"), (const char *[]){"device", "sweep", NULL});
+  json_auto_t *parts =
+      group_by(json_object_get(results, "results"), (const char *[]){"device", "sweep", NULL});
   size_t i;
   json_array_foreach(parts, i, rows)
     write_sections(page, results, rows);
@@ -197,12 +206,32 @@ void results_page(struct page *page, const json_t *results, bool everything) {
 }
 
 void results_csv(GString *out, const json_t *results) {
-  static const char *const fields[] = {
-      "workload", "variant", "size", "used", "offset", "steps", "host_memory", "status",
-      "h2d_bytes", "d2h_bytes", "h2d_transfers", "d2h_transfers", "allocations", "kernels",
-      "clobbered_elements", "implicit_traffic", "seconds.median", "seconds.min", "seconds.max",
-      "first_seconds", "host_seconds.median", "device.number", "device.kind", "device.name",
-      "reason", NULL};
+  static const char *const fields[] = {"workload",
+                                       "variant",
+                                       "size",
+                                       "used",
+                                       "offset",
+                                       "steps",
+                                       "host_memory",
+                                       "status",
+                                       "h2d_bytes",
+                                       "d2h_bytes",
+                                       "h2d_transfers",
+                                       "d2h_transfers",
+                                       "allocations",
+                                       "kernels",
+                                       "clobbered_elements",
+                                       "implicit_traffic",
+                                       "seconds.median",
+                                       "seconds.min",
+                                       "seconds.max",
+                                       "first_seconds",
+                                       "host_seconds.median",
+                                       "device.number",
+                                       "device.kind",
+                                       "device.name",
+                                       "reason",
+                                       NULL};
   json_auto_t *rows = json_deep_copy(json_object_get(results, "results"));
   json_t *row;
   size_t i;

@@ -5,13 +5,16 @@
 
 enum { WIDTH = 1130, LEFT = 330, RIGHT = 900, ROW = 40, STRIP = 22, LONGEST_NAME = 40 };
 
-static void write_band(GString *out, struct reach band, struct reach mapped, double y, double height, const char *colour) {
+static void write_band(GString *out, struct reach band, struct reach mapped, double y,
+                       double height, const char *colour) {
   if (reach_is_empty(band))
     return;
   double scale = (RIGHT - LEFT) / (double)reach_size(mapped);
   double first = (double)(CLAMP(band.first, mapped.first, mapped.end) - mapped.first) * scale;
   double width = (double)MIN(reach_size(band), reach_size(mapped)) * scale;
-  g_string_append_printf(out, "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" rx=\"2\" style=\"fill:var(--%s)\"/>",
+  g_string_append_printf(out,
+                         "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" rx=\"2\" "
+                         "style=\"fill:var(--%s)\"/>",
                          LEFT + first, y, MAX(width, 2), height, colour);
 }
 
@@ -19,12 +22,15 @@ static void write_label(GString *out, int x, double y, const char *class, const 
   g_autofree char *safe = printable(text);
   bool is_long = g_utf8_strlen(safe, -1) > LONGEST_NAME;
   g_autofree char *shown = is_long ? g_utf8_substring(safe, 0, LONGEST_NAME - 1) : g_strdup(safe);
-  g_autofree char *markup = g_markup_printf_escaped("<text x=\"%d\" y=\"%.1f\" class=\"%s\">%s%s</text>", x, y, class, shown, is_long ? "…" : "");
+  g_autofree char *markup = g_markup_printf_escaped(
+      "<text x=\"%d\" y=\"%.1f\" class=\"%s\">%s%s</text>", x, y, class, shown, is_long ? "…" : "");
   g_string_append(out, markup);
 }
 
 static struct label range_label(const char *name, struct reach reach) {
-  return reach_is_empty(reach) ? label_of("nothing %s", name) : label_of("%s [%" PRId64 ":%" PRId64 "]", name, reach.first, reach_size(reach));
+  return reach_is_empty(reach)
+             ? label_of("nothing %s", name)
+             : label_of("%s [%" PRId64 ":%" PRId64 "]", name, reach.first, reach_size(reach));
 }
 
 static void write_strip(GString *out, const json_t *site, double y) {
@@ -37,7 +43,9 @@ static void write_strip(GString *out, const json_t *site, double y) {
   write_band(out, usage.read, usage.mapped, y + 2, STRIP / 2.0 - 3, "accent");
   write_band(out, usage.written, usage.mapped, y + STRIP / 2.0 + 1, STRIP / 2.0 - 3, "series1");
   write_label(out, RIGHT + 14, y + 9, "", range_label("mapped", usage.mapped).text);
-  write_label(out, RIGHT + 14, y + 24, "", range_label("used", reach_union(usage.used, reach_union(usage.read, usage.written))).text);
+  write_label(
+      out, RIGHT + 14, y + 24, "",
+      range_label("used", reach_union(usage.used, reach_union(usage.read, usage.written))).text);
   g_string_append_c(out, '\n');
 }
 
@@ -47,15 +55,19 @@ void write_strips(struct page *page, const json_t *sites, size_t limit) {
   size_t i, count = 0;
   json_array_foreach(sites, i, site) {
     struct usage usage = usage_from_json(json_object_get(site, "usage"));
-    if (count < limit && reach_size(usage.mapped) > 1 && !usage.escaped && (usage.owned || bytes_moved(site)))
+    if (count < limit && reach_size(usage.mapped) > 1 && !usage.escaped &&
+        (usage.owned || bytes_moved(site)))
       write_strip(strips, site, (double)(count++ * ROW) + 12);
   }
   if (count == 0)
     return;
   page_heading(page, "What kernels did with each array");
-  g_string_append_printf(page->out,
+  g_string_append_printf(
+      page->out,
       "<div class=\"card\"><div class=\"legend\"><i style=\"background:var(--rule)\"></i>mapped"
-      "<i style=\"background:var(--touched)\"></i>used<i style=\"background:var(--accent)\"></i>read, of what was sent"
+      "<i style=\"background:var(--touched)\"></i>used<i "
+      "style=\"background:var(--accent)\"></i>read, of what was sent"
       "<i style=\"background:var(--series1)\"></i>written, of what came back</div>\n"
-      "<svg class=\"strips\" role=\"img\" viewBox=\"0 0 %d %zu\">\n%s</svg></div>\n", WIDTH, count * ROW + 12, strips->str);
+      "<svg class=\"strips\" role=\"img\" viewBox=\"0 0 %d %zu\">\n%s</svg></div>\n",
+      WIDTH, count * ROW + 12, strips->str);
 }

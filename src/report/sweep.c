@@ -42,7 +42,7 @@ static struct grid grid_of(const json_t *rows, const char *axis) {
   json_auto_t *variants = group_by(rows, (const char *[]){"variant", NULL});
   struct grid grid = {axis, json_array_size(points), json_array_size(variants)};
   grid.labels = g_new0(struct label, grid.points);
-  grid.rows = g_new0(const json_t *, grid.points * grid.variants);
+  grid.rows = g_new0(const json_t *, grid.points *grid.variants);
   grid.seconds = g_new0(struct series, grid.variants + 1);
   grid.bytes = g_new0(struct series, grid.variants + 1);
   for (size_t v = 0; v <= grid.variants; v++) {
@@ -128,6 +128,16 @@ static struct label format_bytes(double bytes) {
   return as_bytes((uint64_t)fmin(bytes, 0x1p63));
 }
 
+static void write_directives(struct page *page, const struct grid *grid) {
+  struct table table =
+      table_new((struct column[]){{"variant", TEXT}, {"how its data moves", CODE}}, 2);
+  for (size_t v = 0; v < grid->variants; v++) {
+    table_text(&table, PLAIN, grid->seconds[v].name);
+    table_text(&table, QUIET, get_text(grid->rows[v], "directive"));
+  }
+  page_table(page, &table);
+}
+
 void sweep_section(struct page *page, const json_t *rows, const char *axis) {
   struct grid grid = grid_of(rows, axis);
   const char *workload = get_text(json_array_get(rows, 0), "workload");
@@ -140,6 +150,7 @@ void sweep_section(struct page *page, const json_t *rows, const char *axis) {
          (struct crossing *)crossings->data, crossings->len},
         {"bytes moved", grid.labels, grid.points, grid.bytes, grid.variants, format_bytes, 4}};
     charts_write(page->out, charts, G_N_ELEMENTS(charts));
+    write_directives(page, &grid);
   }
   page_heading(page, "%s: bytes moved over %s", workload, axis);
   write_table(page, &grid, false);

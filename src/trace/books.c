@@ -153,13 +153,15 @@ static void in_child(void) {
 }
 
 static bool create(const char *session) {
-  (void)snprintf(stem, sizeof stem, "%s/%d-%llu", session, getpid(), (unsigned long long)clock_nanoseconds());
+  (void)snprintf(stem, sizeof stem, "%s/%d-%llu", session, getpid(),
+                 (unsigned long long)clock_nanoseconds());
   struct ledger_header *parent = ledger;
   int file = open_with_size(parent ? file_size : growth);
   if (file < 0)
     return false;
   bool copied = !parent || write(file, parent, size_at_fork) == (ssize_t)size_at_fork;
-  void *memory = mmap(parent, capacity, PROT_READ | PROT_WRITE, MAP_SHARED | (parent ? MAP_FIXED : 0), file, 0);
+  void *memory = mmap(parent, capacity, PROT_READ | PROT_WRITE,
+                      MAP_SHARED | (parent ? MAP_FIXED : 0), file, 0);
   close(file);
   if (memory == MAP_FAILED || !copied)
     return false;
@@ -187,7 +189,8 @@ bool books_open(void) {
     const char *session = getenv(SESSION_VARIABLE);
     bool created = session && create(session);
     if (session && !created)
-      (void)fprintf(stderr, "mapwise: process %d is not traced: cannot write to %s: %m\n", getpid(), session);
+      (void)fprintf(stderr, "mapwise: process %d is not traced: cannot write to %s: %m\n", getpid(),
+                    session);
     state = created ? OPEN : NOT_TRACED;
   }
   books_unlock();

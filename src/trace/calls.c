@@ -6,14 +6,14 @@
 #include <omp.h>
 
 /* Evaluates `call` as one construct, on behalf of the enclosing function's caller. */
-#define TRACED(kind, call) \
-  ({ \
-    struct construct construct; \
-    bool traced = enter(&construct, kind, __func__, __builtin_return_address(0)); \
-    typeof(call) result = call; \
-    if (traced) \
-      leave(&construct); \
-    result; \
+#define TRACED(kind, call)                                                                         \
+  ({                                                                                               \
+    struct construct construct;                                                                    \
+    bool traced = enter(&construct, kind, __func__, __builtin_return_address(0));                  \
+    typeof(call) result = call;                                                                    \
+    if (traced)                                                                                    \
+      leave(&construct);                                                                           \
+    result;                                                                                        \
   })
 
 /* A call within libmapwise stays part of libmapwise's. */
@@ -50,8 +50,9 @@ void *llvm_omp_target_alloc_device(size_t bytes, int device) {
 
 EXPORT int omp_target_memcpy(void *to, const void *from, size_t bytes, size_t to_offset,
                              size_t from_offset, int to_device, int from_device) {
-  return TRACED(copy_kind(to_device, from_device),
-                ORIGINAL(omp_target_memcpy)(to, from, bytes, to_offset, from_offset, to_device, from_device));
+  return TRACED(
+      copy_kind(to_device, from_device),
+      ORIGINAL(omp_target_memcpy)(to, from, bytes, to_offset, from_offset, to_device, from_device));
 }
 
 EXPORT int omp_target_memcpy_rect(void *to, const void *from, size_t element_size, int dimensions,
@@ -59,8 +60,9 @@ EXPORT int omp_target_memcpy_rect(void *to, const void *from, size_t element_siz
                                   const size_t *from_offsets, const size_t *to_shape,
                                   const size_t *from_shape, int to_device, int from_device) {
   return TRACED(copy_kind(to_device, from_device),
-                ORIGINAL(omp_target_memcpy_rect)(to, from, element_size, dimensions, volume, to_offsets,
-                                                 from_offsets, to_shape, from_shape, to_device, from_device));
+                ORIGINAL(omp_target_memcpy_rect)(to, from, element_size, dimensions, volume,
+                                                 to_offsets, from_offsets, to_shape, from_shape,
+                                                 to_device, from_device));
 }
 
 EXPORT void *omp_target_memset(void *memory, int value, size_t bytes, int device) {
@@ -71,7 +73,8 @@ EXPORT int omp_target_memcpy_async(void *to, const void *from, size_t bytes, siz
                                    size_t from_offset, int to_device, int from_device,
                                    int dependence_count, omp_depend_t *dependences) {
   if (tracing())
-    operations_expect((char *)to + to_offset, copy_kind(to_device, from_device), __func__, __builtin_return_address(0));
+    operations_expect((char *)to + to_offset, copy_kind(to_device, from_device), __func__,
+                      __builtin_return_address(0));
   return ORIGINAL(omp_target_memcpy_async)(to, from, bytes, to_offset, from_offset, to_device,
                                            from_device, dependence_count, dependences);
 }
@@ -80,7 +83,8 @@ EXPORT void *omp_target_memset_async(void *memory, int value, size_t bytes, int 
                                      int dependence_count, omp_depend_t *dependences) {
   if (tracing())
     operations_expect(memory, CALL_FILL, __func__, __builtin_return_address(0));
-  return ORIGINAL(omp_target_memset_async)(memory, value, bytes, device, dependence_count, dependences);
+  return ORIGINAL(omp_target_memset_async)(memory, value, bytes, device, dependence_count,
+                                           dependences);
 }
 
 EXPORT void *omp_get_mapped_ptr(const void *host, int device) {
@@ -91,12 +95,12 @@ EXPORT void *omp_get_mapped_ptr(const void *host, int device) {
 }
 
 /* GCC's runtime has no OMPT. All that can be done is to notice that a program uses it. */
-#define GCC_ENTRY_POINT(name, parameters, arguments) \
-  EXPORT void name parameters; \
-  void name parameters { \
-    if (tracing()) \
-      ledger->gcc_offload = true; \
-    ORIGINAL(name) arguments; \
+#define GCC_ENTRY_POINT(name, parameters, arguments)                                               \
+  EXPORT void name parameters;                                                                     \
+  void name parameters {                                                                           \
+    if (tracing())                                                                                 \
+      ledger->gcc_offload = true;                                                                  \
+    ORIGINAL(name) arguments;                                                                      \
   }
 
 GCC_ENTRY_POINT(GOMP_target_ext,
@@ -107,6 +111,6 @@ GCC_ENTRY_POINT(GOMP_target_data_ext,
                 (int device, size_t count, void *addresses, void *sizes, void *kinds),
                 (device, count, addresses, sizes, kinds))
 GCC_ENTRY_POINT(GOMP_target_enter_exit_data,
-                (int device, size_t count, void *addresses, void *sizes, void *kinds, unsigned flags,
-                 void *dependences),
+                (int device, size_t count, void *addresses, void *sizes, void *kinds,
+                 unsigned flags, void *dependences),
                 (device, count, addresses, sizes, kinds, flags, dependences))

@@ -19,9 +19,10 @@ static struct clause *append(struct construct *construct, void *base, void *begi
   }
   struct clause *clause = &construct->clauses[construct->count++];
   /* A strided section's `begin` is a description of it, and its size counts dimensions. */
-  *clause = (struct clause){.host = type & MAP_STRIDED ? span_of(base, 0) : span_of(begin, (size_t)size),
-                            .base = type & MAP_POINTEE && base ? *(uintptr_t *)base : (uintptr_t)base,
-                            .type = type};
+  *clause =
+      (struct clause){.host = type & MAP_STRIDED ? span_of(base, 0) : span_of(begin, (size_t)size),
+                      .base = type & MAP_POINTEE && base ? *(uintptr_t *)base : (uintptr_t)base,
+                      .type = type};
   return clause;
 }
 
@@ -54,14 +55,17 @@ static void count_execution(const struct construct *construct, const struct clau
 static bool is_descriptor(const struct map_arguments *maps, size_t i, size_t count) {
   uint64_t type = (uint64_t)maps->types[i];
   return maps->names && i + 1 < count && maps->names[i] == maps->names[i + 1] &&
-         type & MAP_MEMBER_OF && !(type & MAP_POINTEE) && (uint64_t)maps->types[i + 1] & MAP_POINTEE;
+         type & MAP_MEMBER_OF && !(type & MAP_POINTEE) &&
+         (uint64_t)maps->types[i + 1] & MAP_POINTEE;
 }
 
 void construct_init_directive(struct construct *construct, enum construct_kind kind,
                               const struct source_location *location, int device, size_t count,
-                              const struct map_arguments *maps, const void *caller, const void *kernel) {
+                              const struct map_arguments *maps, const void *caller,
+                              const void *kernel) {
   /* The two ends of a `target data` region share their names, and so their sites. */
-  struct site_key key = {location ? location->text : NULL, maps->names ? (const void *)maps->names : caller, device};
+  struct site_key key = {location ? location->text : NULL,
+                         maps->names ? (const void *)maps->names : caller, device};
   init(construct, kind, key, caller);
   construct->kernel = kernel;
   struct site **sites = sites_of(key, count + 1) + 1;
@@ -69,15 +73,17 @@ void construct_init_directive(struct construct *construct, enum construct_kind k
     uint64_t type = (uint64_t)maps->types[i];
     if (type & MAP_LITERAL)
       continue;
-    struct clause *clause = append(construct, maps->bases[i], maps->begins[i], maps->sizes[i], type);
+    struct clause *clause =
+        append(construct, maps->bases[i], maps->begins[i], maps->sizes[i], type);
     clause->under_mapper = maps->mappers && maps->mappers[i];
     clause->is_storage = !(type & (MAP_TO | MAP_FROM)) && i + 1 < count &&
                          (uint64_t)maps->types[i + 1] >> MAP_MEMBER_SHIFT == i + 1;
     if (clause->is_storage || clause->under_mapper)
       continue;
     if (!sites[i])
-      sites[i] = new_site(construct, key, is_descriptor(maps, i, count) ? FROM_DESCRIPTOR : FROM_CLAUSE,
-                          maps->names ? maps->names[i] : NULL, type);
+      sites[i] =
+          new_site(construct, key, is_descriptor(maps, i, count) ? FROM_DESCRIPTOR : FROM_CLAUSE,
+                   maps->names ? maps->names[i] : NULL, type);
     clause->site = sites[i];
     count_execution(construct, clause);
   }
@@ -116,7 +122,8 @@ void construct_add_component(struct construct *construct, void *base, void *begi
 
 void construct_close(struct construct *construct) {
   bool maps = construct->kind == KERNEL_CONSTRUCT || construct->kind == ENTER_CONSTRUCT;
-  for (struct clause *clause = construct->clauses; clause < construct->clauses + construct->count; clause++)
+  for (struct clause *clause = construct->clauses; clause < construct->clauses + construct->count;
+       clause++)
     if (maps && clause->site && span_size(clause->host) && !clause->allocated &&
         !clause->moved[UP] && !clause->moved[DOWN] && clause->type & (MAP_TO | MAP_FROM) &&
         !(clause->type & MAP_FIRSTPRIVATE))
@@ -129,8 +136,8 @@ static bool fits(const struct clause *clause, const struct event *event) {
   if (clause->host.begin != (uintptr_t)event->host)
     return false;
   if (event->kind == EVENT_ALLOCATE)
-    return !clause->allocated && span_size(clause->host) && span_size(clause->host) <= event->bytes &&
-           (clause->site || clause->is_storage);
+    return !clause->allocated && span_size(clause->host) &&
+           span_size(clause->host) <= event->bytes && (clause->site || clause->is_storage);
   bool up = event->kind == EVENT_UPLOAD;
   return clause->site && span_size(clause->host) == event->bytes &&
          clause->type & (up ? MAP_TO : MAP_FROM) && !clause->moved[up ? UP : DOWN];
@@ -138,7 +145,8 @@ static bool fits(const struct clause *clause, const struct event *event) {
 
 static struct clause *nearest_strided(struct construct *construct, uintptr_t address) {
   struct clause *nearest = NULL;
-  for (struct clause *clause = construct->clauses; clause < construct->clauses + construct->count; clause++)
+  for (struct clause *clause = construct->clauses; clause < construct->clauses + construct->count;
+       clause++)
     if (clause->type & MAP_STRIDED && clause->site && clause->base <= address &&
         (!nearest || clause->base > nearest->base))
       nearest = clause;

@@ -46,7 +46,8 @@ extern _Thread_local struct construct *current_construct;
 /* All of these need the lock. */
 void construct_init_directive(struct construct *construct, enum construct_kind kind,
                               const struct source_location *location, int device, size_t count,
-                              const struct map_arguments *maps, const void *caller, const void *kernel);
+                              const struct map_arguments *maps, const void *caller,
+                              const void *kernel);
 void construct_init_call(struct construct *construct, enum call_kind call, const char *function,
                          const void *caller);
 void construct_add_component(struct construct *construct, void *base, void *begin, int64_t size,

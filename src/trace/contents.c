@@ -20,7 +20,8 @@ static bool *compare_with_device(const struct fingerprint *print, const char *de
   bool *same = malloc(block_count(print));
   for (size_t i = 0; same && i < block_count(print); i++) {
     struct span block = block_span(print, i);
-    same[i] = !memcmp((void *)block.begin, device_memory + (block.begin - print->span.begin), span_size(block));
+    same[i] = !memcmp((void *)block.begin, device_memory + (block.begin - print->span.begin),
+                      span_size(block));
   }
   return same;
 }
@@ -34,7 +35,8 @@ void contents_begin(struct contents *contents, const struct event *event, bool r
   bool up = event->kind == EVENT_UPLOAD, readable = recorder_is_host_device(event->device);
   contents->source = up || !readable ? event->host : event->device_memory;
   contents->hashing = (up || readable) && hashers_start(print, contents->source);
-  contents->device_had = up && readable && resident ? compare_with_device(print, event->device_memory) : NULL;
+  contents->device_had =
+      up && readable && resident ? compare_with_device(print, event->device_memory) : NULL;
   for (size_t i = 0; i < SAMPLES && !up; i++)
     memcpy(contents->host_before[i], sample_at(print->span, i), SAMPLE_BYTES);
 }
@@ -62,12 +64,18 @@ static bool host_had(const struct contents *contents, struct span changed) {
 
 /* An upload is waste if most of it is old. A kernel's changes cannot be known in advance, so a
  * download is waste only as far as a narrower range would have done, and only if that is most. */
-static size_t wasted_bytes(const struct contents *contents, const struct repeats *repeats, bool up) {
+static size_t wasted_bytes(const struct contents *contents, const struct repeats *repeats,
+                           bool up) {
   size_t bytes = span_size(contents->print.span);
   if (up)
-    return 2 * (repeats->uploaded + repeats->downloaded) > bytes ? repeats->uploaded + repeats->downloaded : 0;
+    return 2 * (repeats->uploaded + repeats->downloaded) > bytes
+               ? repeats->uploaded + repeats->downloaded
+               : 0;
   size_t unchanged = bytes - span_size(repeats->changed);
-  return bytes > LARGEST_POLLED && unchanged >= bytes - bytes / 4 && host_had(contents, repeats->changed) ? unchanged : 0;
+  return bytes > LARGEST_POLLED && unchanged >= bytes - bytes / 4 &&
+                 host_had(contents, repeats->changed)
+             ? unchanged
+             : 0;
 }
 
 size_t contents_judge(struct contents *contents, const struct event *event,
@@ -75,14 +83,20 @@ size_t contents_judge(struct contents *contents, const struct event *event,
   bool up = event->kind == EVENT_UPLOAD;
   struct history *history = &histories[event->device];
   history->is_allocated = mapping_lives;
-  struct copy copy = {contents->print, !up,
-                      {mapping ? mapping->serial : 0, (uintptr_t)event->device_memory - (uintptr_t)event->host},
-                      site, contents->device_had};
+  struct copy copy = {
+      contents->print,
+      !up,
+      {mapping ? mapping->serial : 0, (uintptr_t)event->device_memory - (uintptr_t)event->host},
+      site,
+      contents->device_had};
   struct repeats repeats = history_add(history, &copy);
   size_t wasted = wasted_bytes(contents, &repeats, up);
   if (wasted) {
-    enum waste_kind kind = !up ? FETCHED_AGAIN : repeats.downloaded > repeats.uploaded ? SENT_BACK : SENT_AGAIN;
-    cost_add(&site->tally.waste[kind], wasted, (uint64_t)((double)ticks * (double)wasted / (double)event->bytes));
+    enum waste_kind kind = !up                                     ? FETCHED_AGAIN
+                           : repeats.downloaded > repeats.uploaded ? SENT_BACK
+                                                                   : SENT_AGAIN;
+    cost_add(&site->tally.waste[kind], wasted,
+             (uint64_t)((double)ticks * (double)wasted / (double)event->bytes));
     site->waste_partner[kind] = books_reference(repeats.site);
   }
   contents_discard(contents);

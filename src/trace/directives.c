@@ -65,7 +65,8 @@ static void trace_data(data_function *original, enum construct_kind kind, const 
   bool traced = tracing();
   if (traced)
     enter(&construct, kind, location, device, (size_t)count, &maps, caller, NULL);
-  original(location, device, count, maps.bases, maps.begins, maps.sizes, maps.types, maps.names, maps.mappers);
+  original(location, device, count, maps.bases, maps.begins, maps.sizes, maps.types, maps.names,
+           maps.mappers);
   if (!traced)
     return;
   operations_leave(&construct);
@@ -74,19 +75,21 @@ static void trace_data(data_function *original, enum construct_kind kind, const 
     note_returned_pointers((size_t)count, &maps);
 }
 
-#define DATA_ENTRY_POINT(name, blocking, kind) \
-  void name(struct source_location *location, int64_t device, int32_t count, void **bases, \
-            void **begins, int64_t *sizes, int64_t *types, const char **names, void **mappers) { \
-    trace_data(ORIGINAL(blocking), kind, __builtin_return_address(0), location, device, count, \
-               (struct map_arguments){bases, begins, sizes, types, names, mappers}); \
+#define DATA_ENTRY_POINT(name, blocking, kind)                                                     \
+  void name(struct source_location *location, int64_t device, int32_t count, void **bases,         \
+            void **begins, int64_t *sizes, int64_t *types, const char **names, void **mappers) {   \
+    trace_data(ORIGINAL(blocking), kind, __builtin_return_address(0), location, device, count,     \
+               (struct map_arguments){bases, begins, sizes, types, names, mappers});               \
   }
 
 DATA_ENTRY_POINT(__tgt_target_data_begin_mapper, __tgt_target_data_begin_mapper, ENTER_CONSTRUCT)
-DATA_ENTRY_POINT(__tgt_target_data_begin_nowait_mapper, __tgt_target_data_begin_mapper, ENTER_CONSTRUCT)
+DATA_ENTRY_POINT(__tgt_target_data_begin_nowait_mapper, __tgt_target_data_begin_mapper,
+                 ENTER_CONSTRUCT)
 DATA_ENTRY_POINT(__tgt_target_data_end_mapper, __tgt_target_data_end_mapper, EXIT_CONSTRUCT)
 DATA_ENTRY_POINT(__tgt_target_data_end_nowait_mapper, __tgt_target_data_end_mapper, EXIT_CONSTRUCT)
 DATA_ENTRY_POINT(__tgt_target_data_update_mapper, __tgt_target_data_update_mapper, UPDATE_CONSTRUCT)
-DATA_ENTRY_POINT(__tgt_target_data_update_nowait_mapper, __tgt_target_data_update_mapper, UPDATE_CONSTRUCT)
+DATA_ENTRY_POINT(__tgt_target_data_update_nowait_mapper, __tgt_target_data_update_mapper,
+                 UPDATE_CONSTRUCT)
 
 int __tgt_target_kernel(struct source_location *location, int64_t device, int32_t teams,
                         int32_t threads, void *kernel, struct kernel_arguments *arguments) {
@@ -94,7 +97,8 @@ int __tgt_target_kernel(struct source_location *location, int64_t device, int32_
   if (!tracing())
     return original(location, device, teams, threads, kernel, arguments);
   struct construct construct;
-  enter(&construct, KERNEL_CONSTRUCT, location, device, arguments->count, &arguments->maps, __builtin_return_address(0), kernel);
+  enter(&construct, KERNEL_CONSTRUCT, location, device, arguments->count, &arguments->maps,
+        __builtin_return_address(0), kernel);
   if (arguments->version >= 2)
     arguments->flags &= ~(uint64_t)KERNEL_NOWAIT;
   int failed = original(location, device, teams, threads, kernel, arguments);
@@ -114,13 +118,16 @@ void __tgt_register_lib(const struct offload_library *library) {
   if (tracing()) {
     /* Loads the stand-in that the runtime needs for OMPT, from the tracer's own folder. */
     dlopen("libomp.so", RTLD_LAZY);
-    get_default_device = (typeof(get_default_device))find_original("omp_get_default_device", library);
+    get_default_device =
+        (typeof(get_default_device))find_original("omp_get_default_device", library);
     get_device_count = (typeof(get_device_count))find_original("omp_get_num_devices", library);
     books_lock();
     ledger->has_device_code = true;
     sites_add_library(library);
-    for (const struct offload_entry *entry = library->entries; entry < library->entries_end; entry++)
-      ledger->shared_memory |= entry->flags == ENTRY_REQUIRES && entry->data & REQUIRES_SHARED_MEMORY;
+    for (const struct offload_entry *entry = library->entries; entry < library->entries_end;
+         entry++)
+      ledger->shared_memory |=
+          entry->flags == ENTRY_REQUIRES && entry->data & REQUIRES_SHARED_MEMORY;
     if (watcher)
       watcher->library_loaded(library);
     books_unlock();

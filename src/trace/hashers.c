@@ -55,7 +55,9 @@ static void hire(void) {
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before);
   pthread_t thread;
-  for (; crew.helpers < min_size(wanted, MOST_HELPERS) && !pthread_create(&thread, NULL, help, NULL); crew.helpers++)
+  for (;
+       crew.helpers < min_size(wanted, MOST_HELPERS) && !pthread_create(&thread, NULL, help, NULL);
+       crew.helpers++)
     pthread_detach(thread);
   pthread_sigmask(SIG_SETMASK, &before, NULL);
 }

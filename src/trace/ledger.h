@@ -34,7 +34,14 @@ struct ledger_header {
   uint64_t gpus; /* One bit for each device number. */
 };
 
-enum record_kind { RECORD_TEXT, RECORD_SITE, RECORD_USER, RECORD_CARRIER, RECORD_FAULT, RECORD_IMAGE };
+enum record_kind {
+  RECORD_TEXT,
+  RECORD_SITE,
+  RECORD_USER,
+  RECORD_CARRIER,
+  RECORD_FAULT,
+  RECORD_IMAGE
+};
 
 struct record {
   uint32_t kind, size;
@@ -50,7 +57,13 @@ struct code_address {
   uint64_t offset;
 };
 
-enum construct_kind { KERNEL_CONSTRUCT, ENTER_CONSTRUCT, EXIT_CONSTRUCT, UPDATE_CONSTRUCT, API_CALL };
+enum construct_kind {
+  KERNEL_CONSTRUCT,
+  ENTER_CONSTRUCT,
+  EXIT_CONSTRUCT,
+  UPDATE_CONSTRUCT,
+  API_CALL
+};
 
 enum site_origin {
   FROM_CLAUSE,
@@ -103,8 +116,8 @@ struct site {
 struct link_record {
   struct record head;
   reference site, other;
-  struct reach range; /* From the site's base. */
-  int64_t shift;      /* From the site's base to the other's. */
+  struct reach parts[LINK_PARTS]; /* From the site's base. */
+  int64_t shift;                  /* From the site's base to the other's. */
   bool shift_varies;
   /* A user breaks if less is mapped, unlike a plain pointer. A carrier's bytes were sent after the
    * mapping was made, so they stay mapped if less is sent. */
@@ -133,7 +146,8 @@ struct fault_record {
   bool writes, after_unmap;
   uint64_t count;
   struct reach range; /* From the site's base. */
-  /* For CLOBBERED, to tell padding from members: which bytes from `pattern_first` on are unwritten. */
+  /* For CLOBBERED, to tell padding from members: which bytes from `pattern_first` on are unwritten.
+   */
   uint64_t bytes, longest_run;
   int64_t pattern_first;
   uint8_t pattern[PATTERN_BYTES / 8];

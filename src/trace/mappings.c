@@ -29,15 +29,18 @@ static struct releases {
 bool clause_is_minor(const struct clause *clause, size_t bytes) {
   if (bytes <= LARGEST_SCALAR || !clause)
     return bytes <= LARGEST_SCALAR;
-  return clause->type & MAP_FIRSTPRIVATE || (clause->site && clause->site->origin == FROM_DESCRIPTOR) ||
-         (bytes <= LARGEST_IMPLICIT_OBJECT && (clause->is_storage || clause->type & (MAP_IMPLICIT | MAP_MEMBER_OF)) &&
+  return clause->type & MAP_FIRSTPRIVATE ||
+         (clause->site && clause->site->origin == FROM_DESCRIPTOR) ||
+         (bytes <= LARGEST_IMPLICIT_OBJECT &&
+          (clause->is_storage || clause->type & (MAP_IMPLICIT | MAP_MEMBER_OF)) &&
           !(clause->type & MAP_POINTEE));
 }
 
 /* Explicit allocations belong to no host data, so those of one size from one call count as one. */
 static struct releases *releases_of(const struct mapping *mapping) {
   uint64_t what = span_size(mapping->host) ? mapping->host.begin : (uintptr_t)mapping->site;
-  uint64_t hash = (what ^ span_size(mapping->allocation) << 24 ^ (uint64_t)mapping->device << 58) * 0x9e3779b97f4a7c15;
+  uint64_t hash = (what ^ span_size(mapping->allocation) << 24 ^ (uint64_t)mapping->device << 58) *
+                  0x9e3779b97f4a7c15;
   struct releases *slot = &releases[(hash >> 40) % COUNT_OF(releases)];
   uint32_t tag = (uint32_t)(hash >> 8);
   if (slot->tag != tag)
@@ -107,7 +110,8 @@ static void count_in_vain(const struct upload *upload, size_t bytes, struct site
 }
 
 static void drop_waiting(struct mapping *mapping, bool in_vain) {
-  for (struct upload *upload; mapping->waiting.root && (upload = span_set_find(&mapping->waiting, mapping->allocation));) {
+  for (struct upload *upload;
+       mapping->waiting.root && (upload = span_set_find(&mapping->waiting, mapping->allocation));) {
     if (in_vain)
       count_in_vain(upload, upload->fresh, NULL);
     span_set_remove(&mapping->waiting, &upload->target);
@@ -130,7 +134,8 @@ void mapping_uploaded(struct mapping *mapping, struct span target, struct site *
   mapping->waiting_since = kernel_epoch[mapping->device];
   for (struct upload *earlier; (earlier = span_set_find(&mapping->waiting, target));) {
     /* Patching a small part is fine. Of two copies of the same bytes, only one is waste. */
-    size_t covered = span_size(span_overlap(earlier->target, target)), repeated = span_size(target) - fresh;
+    size_t covered = span_size(span_overlap(earlier->target, target)),
+           repeated = span_size(target) - fresh;
     if (2 * covered >= span_size(earlier->target) && covered > repeated)
       count_in_vain(earlier, min_size(covered - repeated, earlier->fresh), site);
     span_set_remove(&mapping->waiting, &earlier->target);

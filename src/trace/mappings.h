@@ -6,16 +6,16 @@
 
 struct mapping {
   struct span allocation;
-  struct span host;  /* Empty unless the memory mirrors host data. */
+  struct span host;   /* Empty unless the memory mirrors host data. */
   uintptr_t distance; /* From a host address to its device address. */
   uint64_t serial;
   int device;
   struct site *site;
-  bool may_leak;   /* It is the program's to unmap. */
-  bool is_minor;   /* Too small for its allocations to be worth a finding. */
-  bool handed_out; /* Code that the tracer cannot see may use it. */
-  bool filled;     /* A copy has gone to it or from it. */
-  bool is_host_memory; /* Pinned or managed. */
+  bool may_leak;           /* It is the program's to unmap. */
+  bool is_minor;           /* Too small for its allocations to be worth a finding. */
+  bool handed_out;         /* Code that the tracer cannot see may use it. */
+  bool filled;             /* A copy has gone to it or from it. */
+  bool is_host_memory;     /* Pinned or managed. */
   struct span_set waiting; /* Uploads that no kernel has run after. */
   uint64_t waiting_since;
   struct mapping *next_free;

@@ -8,7 +8,9 @@ static int visit(struct dl_phdr_info *module, size_t size, void *context) {
   for (size_t i = 0; i < module->dlpi_phnum; i++) {
     const ElfW(Phdr) *segment = &module->dlpi_phdr[i];
     if (segment->p_type == PT_LOAD && offset - segment->p_vaddr < segment->p_memsz) {
-      *place = (struct module_place){module->dlpi_name, offset, span_of((void *)(module->dlpi_addr + segment->p_vaddr), segment->p_memsz)};
+      *place = (struct module_place){
+          module->dlpi_name, offset,
+          span_of((void *)(module->dlpi_addr + segment->p_vaddr), segment->p_memsz)};
       return 1;
     }
   }

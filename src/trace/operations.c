@@ -37,7 +37,8 @@ static struct expected_call {
 } expected_calls[256];
 
 static struct expected_call *expected_call_for(const void *destination) {
-  return &expected_calls[((uintptr_t)destination * 0x9e3779b97f4a7c15 >> 32) % COUNT_OF(expected_calls)];
+  return &expected_calls[((uintptr_t)destination * 0x9e3779b97f4a7c15 >> 32) %
+                         COUNT_OF(expected_calls)];
 }
 
 void operations_expect(const void *destination, enum call_kind call, const char *function,
@@ -63,10 +64,12 @@ static bool is_copy(const struct event *event) {
 
 static struct transfer transfer_of(const struct construct *construct) {
   const struct event *event = &operation.event;
-  bool from_program = operation.clause || (construct->kind == API_CALL && (construct->call == CALL_COPY || construct->call == CALL_UNANNOUNCED));
-  return (struct transfer){event->kind == EVENT_UPLOAD ? UP : DOWN,
-                           span_of(event->device_memory, event->bytes),
-                           from_program ? (uintptr_t)event->host : 0, operation.site, operation.clause};
+  bool from_program =
+      operation.clause || (construct->kind == API_CALL &&
+                           (construct->call == CALL_COPY || construct->call == CALL_UNANNOUNCED));
+  return (struct transfer){
+      event->kind == EVENT_UPLOAD ? UP : DOWN, span_of(event->device_memory, event->bytes),
+      from_program ? (uintptr_t)event->host : 0, operation.site, operation.clause};
 }
 
 static void book_copy(const struct construct *construct, uint64_t ticks) {
@@ -90,13 +93,17 @@ static void book_copy(const struct construct *construct, uint64_t ticks) {
     watcher->transferred(&transfer);
   else if (mapping && transfer.direction == DOWN && construct->kind == API_CALL)
     mapping_read(mapping);
-  else if (mapping && transfer.direction == UP && operation.compared && construct->kind != KERNEL_CONSTRUCT)
-    mapping_uploaded(mapping, transfer.device_memory, operation.site, event->bytes - transfer.repeated, ticks);
+  else if (mapping && transfer.direction == UP && operation.compared &&
+           construct->kind != KERNEL_CONSTRUCT)
+    mapping_uploaded(mapping, transfer.device_memory, operation.site,
+                     event->bytes - transfer.repeated, ticks);
 }
 
 static void book_allocation(const struct construct *construct, uint64_t ticks) {
-  struct mapping *mapping = operation.event.device_memory
-          ? mapping_add(construct, operation.clause, operation.site, &operation.event, ticks) : NULL;
+  struct mapping *mapping =
+      operation.event.device_memory
+          ? mapping_add(construct, operation.clause, operation.site, &operation.event, ticks)
+          : NULL;
   if (watcher)
     watcher->allocated(mapping, construct);
 }
@@ -146,7 +153,8 @@ static void close_operation(const struct construct *construct, bool arrived) {
 /* The site for a struct's storage is that of its first member which lies in it. */
 static struct site *storage_site(struct construct *construct, struct clause *storage) {
   struct site *first = NULL;
-  for (struct clause *member = storage + 1; member < construct->clauses + construct->count; member++) {
+  for (struct clause *member = storage + 1; member < construct->clauses + construct->count;
+       member++) {
     if (!member->is_storage && !(member->type & MAP_MEMBER_OF))
       break;
     if (!member->site || !span_size(member->host) || !span_contains(storage->host, member->host)) {
@@ -169,8 +177,13 @@ static void attribute_to_clause(struct construct *construct, const struct event 
   }
   struct clause *clause = operation.clause = construct_match(construct, event);
   if (!clause) {
-    bool pointer = event->bytes == sizeof(void *) && (!mapping || mapping->site->origin != FROM_RUNTIME || event->kind != EVENT_UPLOAD);
-    operation.site = construct_runtime_site(construct, !pointer ? "firstprivate variables" : event->kind == EVENT_ALLOCATE ? "pointer storage" : "pointer attachment");
+    bool pointer =
+        event->bytes == sizeof(void *) &&
+        (!mapping || mapping->site->origin != FROM_RUNTIME || event->kind != EVENT_UPLOAD);
+    operation.site =
+        construct_runtime_site(construct, !pointer                        ? "firstprivate variables"
+                                          : event->kind == EVENT_ALLOCATE ? "pointer storage"
+                                                                          : "pointer attachment");
     return;
   }
   if (event->kind == EVENT_ALLOCATE)
@@ -191,7 +204,8 @@ static void open_operation(struct construct *construct, const struct event *even
     attribute_to_clause(construct, event);
 
   struct transfer transfer = transfer_of(construct);
-  operation.compared = is_copy(event) && transfer.host && !clause_is_minor(operation.clause, event->bytes);
+  operation.compared =
+      is_copy(event) && transfer.host && !clause_is_minor(operation.clause, event->bytes);
   if (event->kind == EVENT_KERNEL) {
     construct->launched = true;
     mappings_kernel_runs(event->device);
@@ -221,7 +235,8 @@ void operations_leave(struct construct *construct) {
   books_unlock();
 }
 
-void operations_add_component(void *base, void *begin, int64_t size, int64_t type, const char *name) {
+void operations_add_component(void *base, void *begin, int64_t size, int64_t type,
+                              const char *name) {
   /* The open operation points at a clause, and the clauses may move. */
   close_operation(current_construct, false);
   construct_add_component(current_construct, base, begin, size, type, name);
@@ -252,12 +267,14 @@ static void enter_unannounced(const struct event *event) {
   if (event->kind != EVENT_ALLOCATE && call->destination == destination && call->function)
     enter_own(call->call, call->function, call->caller);
   else
-    enter_own(CALL_UNANNOUNCED, event->kind == EVENT_ALLOCATE ? "pinned or managed memory" : "asynchronous call", event->caller);
+    enter_own(CALL_UNANNOUNCED,
+              event->kind == EVENT_ALLOCATE ? "pinned or managed memory" : "asynchronous call",
+              event->caller);
 }
 
 static bool is_timed(const struct event *event) {
-  return event->kind != EVENT_ASSOCIATE && event->kind != EVENT_DISASSOCIATE && event->kind != EVENT_IMAGE &&
-         event->device >= 0 && event->device < MAX_DEVICES;
+  return event->kind != EVENT_ASSOCIATE && event->kind != EVENT_DISASSOCIATE &&
+         event->kind != EVENT_IMAGE && event->device >= 0 && event->device < MAX_DEVICES;
 }
 
 static void begin(const struct event *event) {
@@ -277,7 +294,8 @@ static void begin(const struct event *event) {
   }
   books_unlock();
   if (operation.open && operation.compared)
-    contents_begin(&operation.contents, event, operation.mapping ? operation.mapping->filled : true);
+    contents_begin(&operation.contents, event,
+                   operation.mapping ? operation.mapping->filled : true);
   operation.start = ticks_now();
 }
 
@@ -286,13 +304,15 @@ static void end(const struct event *event) {
     return;
   if (event->kind == EVENT_IMAGE) {
     books_lock();
-    ledger->gpus |= (uint64_t)!recorder_is_host_device(event->device) << event->device % MAX_DEVICES;
+    ledger->gpus |= (uint64_t)!recorder_is_host_device(event->device)
+                    << event->device % MAX_DEVICES;
     if (watcher && event->host)
       watcher->image_loaded(event->device, event->host);
     books_unlock();
   } else if (event->kind == EVENT_RELEASE) {
     if (operation.site)
-      __atomic_fetch_add(&operation.site->tally.release_ticks, ticks_now() - operation.start, __ATOMIC_RELAXED);
+      __atomic_fetch_add(&operation.site->tally.release_ticks, ticks_now() - operation.start,
+                         __ATOMIC_RELAXED);
   } else if (operation.open && is_timed(event)) {
     operation.event.device_memory = event->device_memory;
     bool done = event->kind == EVENT_ALLOCATE || recorder_is_host_device(event->device);

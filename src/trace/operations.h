@@ -16,7 +16,8 @@ void operations_expect(const void *destination, enum call_kind call, const char 
                        const void *caller);
 
 /* Adds what a mapper maps to this thread's construct. */
-void operations_add_component(void *base, void *begin, int64_t size, int64_t type, const char *name);
+void operations_add_component(void *base, void *begin, int64_t size, int64_t type,
+                              const char *name);
 
 /* Notes that host code has got hold of a device address. */
 void operations_hand_out(const void *device_address);

@@ -18,7 +18,9 @@ void *find_original(const char *name, const void *caller) {
   void *original = dlsym(RTLD_NEXT, name);
   /* A plug-in's libraries are outside the global scope, but its own handle finds them. */
   Dl_info module;
-  void *handle = !original && dladdr(caller, &module) ? dlopen(module.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+  void *handle = !original && dladdr(caller, &module)
+                     ? dlopen(module.dli_fname, RTLD_LAZY | RTLD_NOLOAD)
+                     : NULL;
   if (handle) {
     original = dlsym(handle, name);
     dlclose(handle);

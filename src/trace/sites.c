@@ -66,7 +66,8 @@ void sites_remove_library(const struct offload_library *library) {
 
 const char *sites_kernel_name(const void *kernel) {
   for (size_t i = 0; i < library_count && kernel; i++)
-    for (const struct offload_entry *entry = libraries[i]->entries; entry < libraries[i]->entries_end; entry++)
+    for (const struct offload_entry *entry = libraries[i]->entries;
+         entry < libraries[i]->entries_end; entry++)
       if (entry->address == kernel)
         return entry->name;
   return NULL;

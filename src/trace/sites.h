@@ -1,4 +1,5 @@
-/* Finds the ledger's sites for a directive or a call, and makes them on first sight. Needs the lock. */
+/* Finds the ledger's sites for a directive or a call, and makes them on first sight. Needs the
+ * lock. */
 #pragma once
 
 #include "trace/ledger.h"

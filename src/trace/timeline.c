@@ -36,7 +36,8 @@ static void next_window(void) {
     window = memory;
 }
 
-void timeline_add(const struct site *site, const struct event *event, uint64_t start, uint64_t ticks) {
+void timeline_add(const struct site *site, const struct event *event, uint64_t start,
+                  uint64_t ticks) {
   if (writer != ledger->process) {
     writer = ledger->process;
     windows = 0;
@@ -50,7 +51,8 @@ void timeline_add(const struct site *site, const struct event *event, uint64_t s
   static _Thread_local pid_t thread;
   if (!thread)
     thread = gettid();
-  window[filled] = (struct timeline_entry){start, ticks, event->bytes, 0, (uint32_t)thread, event->kind};
+  window[filled] =
+      (struct timeline_entry){start, ticks, event->bytes, 0, (uint32_t)thread, event->kind};
   atomic_signal_fence(memory_order_release);
   window[filled++].site = books_reference(site);
 }

@@ -4,4 +4,5 @@
 #include "meter/recorder.h"
 #include "trace/ledger.h"
 
-void timeline_add(const struct site *site, const struct event *event, uint64_t start, uint64_t ticks);
+void timeline_add(const struct site *site, const struct event *event, uint64_t start,
+                  uint64_t ticks);

@@ -34,5 +34,6 @@ struct watcher {
 /* NULL unless this is an audit. */
 extern const struct watcher *watcher;
 
-/* Whether this copy of the tracer is the one that records, which depends on the library it is in. */
+/* Whether this copy of the tracer is the one that records, which depends on the library it is in.
+ */
 bool tracer_is_wanted(void);

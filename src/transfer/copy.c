@@ -15,7 +15,8 @@ static mapwise_status copy(bool upload, const void *device_memory, const void *h
     return MAPWISE_INVALID_ARGUMENT;
 
   struct rows rows = {(char *)host, 1, 1};
-  struct plan plan = plan_copy(bytes, rows_are_pinned(rows, bytes) ? HOST_PINNED : HOST_PAGEABLE, 0, 0);
+  struct plan plan =
+      plan_copy(bytes, rows_are_pinned(rows, bytes) ? HOST_PINNED : HOST_PAGEABLE, 0, 0);
   struct buffer *pinned;
   active_recorder()->enter_library("mapwise_copy", caller);
   status = pool_take(&pinned, PINNED_MEMORY, plan.pinned_bytes, device);

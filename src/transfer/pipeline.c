@@ -99,7 +99,9 @@ static void work(struct progress *progress) {
 }
 
 mapwise_status pipeline_run(const struct pipeline *pipeline) {
-  struct progress progress = {.pipeline = pipeline, .caller = pthread_self(), .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP};
+  struct progress progress = {.pipeline = pipeline,
+                              .caller = pthread_self(),
+                              .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP};
   for (size_t i = 0; i < pipeline->slots; i++)
     start_next_chunk(&progress, &progress.slots[i]);
   if (pipeline->threads > 1) {

@@ -5,7 +5,8 @@
 #include <omp.h>
 
 mapwise_status run_in_place(struct job *job, const struct operands *operands, size_t elements) {
-  /* Mapping a pointer to itself makes its memory present, so the loop's map clauses copy nothing. */
+  /* Mapping a pointer to itself makes its memory present, so the loop's map clauses copy nothing.
+   */
   enum role mapped = 0;
   for (; mapped < ROLE_COUNT && elements; mapped++) {
     void *memory = operands->array[mapped];
@@ -23,7 +24,8 @@ mapwise_status run_in_place(struct job *job, const struct operands *operands, si
 
 mapwise_status run_in_buffers(struct job *job, const struct memory_operations *memory) {
   size_t elements = job->block.count * job->block.width;
-  struct operands packed = {.count = job->block.count, job->block.width, job->block.width, job->grid};
+  struct operands packed = {
+      .count = job->block.count, job->block.width, job->block.width, job->grid};
   mapwise_status status = MAPWISE_OK;
   if (elements == 0) {
     struct operands nothing = job_operands(job);
@@ -57,6 +59,7 @@ mapwise_status copy_on_host(const struct job *job, const struct array *array, wo
   const struct block *block = &job->block;
   struct rows rows = {(char *)(array->data + array->corner), block->width * sizeof(word),
                       block->pitch * sizeof(word)};
-  staging_copy(to_buffer ? GATHER : SCATTER, (char *)buffer, rows, 0, block->count * rows.width, false);
+  staging_copy(to_buffer ? GATHER : SCATTER, (char *)buffer, rows, 0, block->count * rows.width,
+               false);
   return MAPWISE_OK;
 }

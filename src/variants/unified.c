@@ -4,9 +4,9 @@
 #include "variants/variant.h"
 
 static mapwise_status run(struct job *job) {
-  static const struct memory_operations managed_memory = {
-      llvm_omp_target_alloc_shared, llvm_omp_target_free_shared, MAPWISE_NO_DEVICE_MEMORY,
-      copy_on_host};
+  static const struct memory_operations managed_memory = {llvm_omp_target_alloc_shared,
+                                                          llvm_omp_target_free_shared,
+                                                          MAPWISE_NO_DEVICE_MEMORY, copy_on_host};
   return run_in_buffers(job, &managed_memory);
 }
 

@@ -5,8 +5,9 @@
 #include "variants/variant.h"
 
 static mapwise_status run(struct job *job) {
-  static const struct memory_operations pinned_memory = {
-      llvm_omp_target_alloc_host, llvm_omp_target_free_host, MAPWISE_NO_PINNED_MEMORY, copy_on_host};
+  static const struct memory_operations pinned_memory = {llvm_omp_target_alloc_host,
+                                                         llvm_omp_target_free_host,
+                                                         MAPWISE_NO_PINNED_MEMORY, copy_on_host};
   if (!job->pinned)
     return run_in_buffers(job, &pinned_memory);
   struct operands operands = job_operands(job);

@@ -23,7 +23,8 @@ static void try_document(json_t *document) {
   if (!document_check(document, NULL))
     return;
   json_auto_t *twice = json_pack("[OO]", document, document);
-  json_auto_t *merged = document_is(document, PROFILE) ? profiles_merge(twice) : results_merge(twice);
+  json_auto_t *merged =
+      document_is(document, PROFILE) ? profiles_merge(twice) : results_merge(twice);
   render(document);
   render(merged);
   if (document_is(document, PROFILE)) {

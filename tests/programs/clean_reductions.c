@@ -28,7 +28,7 @@ int main(void) {
     weights[b] = sums[b] = b;
   }
 #pragma omp target update to(offsets, counters)
-#pragma omp target teams distribute parallel for map(to: values) map(tofrom: weights) \
+#pragma omp target teams distribute parallel for map(to: values) map(tofrom: weights)                                \
     reduction(+: sums[0:BINS]) reduction(max: largest) firstprivate(factors)
   for (int i = 0; i < N; i++) {
     int bin = bin_of(values[i]);

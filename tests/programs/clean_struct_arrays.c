@@ -50,7 +50,8 @@ int main(void) {
   for (int i = 0; i < N; i++)
     twos[i] = 2 * (ones[i] = 1);
   int device = omp_get_default_device(), host = omp_get_initial_device();
-  double *first = omp_target_alloc(sizeof model.in, device), *second = omp_target_alloc(sizeof model.in, device);
+  double *first = omp_target_alloc(sizeof model.in, device),
+         *second = omp_target_alloc(sizeof model.in, device);
   omp_target_memcpy(first, ones, sizeof model.in, 0, 0, device, host);
   omp_target_memcpy_async(second, twos, sizeof model.in, 0, 0, device, host, 0, NULL);
 #pragma omp taskwait

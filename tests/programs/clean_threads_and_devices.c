@@ -13,7 +13,7 @@ int main(void) {
     in[i] = i;
 #pragma omp parallel for num_threads(PARTS)
   for (int part = 0; part < PARTS; part++) {
-#pragma omp target teams distribute parallel for device(part % omp_get_num_devices()) \
+#pragma omp target teams distribute parallel for device(part % omp_get_num_devices())              \
     map(to: in[part * N:N]) map(from: middle[part * N:N])
     for (int i = part * N; i < (part + 1) * N; i++)
       middle[i] = 2 * in[i];
@@ -21,7 +21,7 @@ int main(void) {
   for (int i = 0; i < PARTS * N; i++)
     middle[i] += 1;
   for (int part = 0; part < PARTS; part++) {
-#pragma omp target teams distribute parallel for nowait map(to: middle[part * N:N]) \
+#pragma omp target teams distribute parallel for nowait map(to: middle[part * N:N])                                        \
     map(from: out[part * N:N])
     for (int i = part * N; i < (part + 1) * N; i++)
       out[i] = middle[i] * 3;

@@ -32,5 +32,6 @@ int main() {
 #pragma omp target map(tofrom: grid->fixed[10:150])
   for (int i = 20; i < 160; i++)
     grid->fixed[i] += 3;
-  std::printf("%d %g %g %d\n", first_half(bytes.data(), 100), first_half(doubles.data(), 100), cells[399], one.fixed[20]);
+  std::printf("%d %g %g %d\n", first_half(bytes.data(), 100), first_half(doubles.data(), 100),
+              cells[399], one.fixed[20]);
 }

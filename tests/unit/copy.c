@@ -73,7 +73,8 @@ static void updates_move_exactly_the_mapped_bytes_asked_for(void **state) {
     assert_ok(mapwise_update_from(data + FIRST, COUNT * sizeof *data, device.number));
     assert_ok(mapwise_meter_read(&meter, &counts));
     assert_int_equal(mapwise_update_to(data, 100, device.number), MAPWISE_NOT_MAPPED);
-    assert_int_equal(mapwise_update_from(data + 10, sizeof data, device.number), MAPWISE_NOT_MAPPED);
+    assert_int_equal(mapwise_update_from(data + 10, sizeof data, device.number),
+                     MAPWISE_NOT_MAPPED);
   }
   for (int i = 0; i < N; i++)
     assert_int_equal(data[i], i >= FIRST && i < FIRST + COUNT ? -i - 1 : i);
@@ -87,17 +88,20 @@ static void bad_arguments_are_named(void **state) {
   void *memory = &byte;
   assert_int_equal(mapwise_copy_to_device(NULL, &byte, 1, device.number), MAPWISE_INVALID_ARGUMENT);
   assert_int_equal(mapwise_copy_to_device(&byte, &byte, 1, 99), MAPWISE_NO_DEVICE);
-  assert_int_equal(mapwise_copy_from_device(&byte, &byte, 1, omp_get_initial_device()), MAPWISE_NO_DEVICE);
-  assert_int_equal(mapwise_pinned_alloc(&memory, SIZE_MAX, device.number), MAPWISE_NO_PINNED_MEMORY);
+  assert_int_equal(mapwise_copy_from_device(&byte, &byte, 1, omp_get_initial_device()),
+                   MAPWISE_NO_DEVICE);
+  assert_int_equal(mapwise_pinned_alloc(&memory, SIZE_MAX, device.number),
+                   MAPWISE_NO_PINNED_MEMORY);
   assert_null(memory);
   assert_int_equal(mapwise_pinned_free(&byte), MAPWISE_INVALID_ARGUMENT);
   assert_ok(mapwise_copy_to_device(NULL, NULL, 0, device.number));
 }
 
 int run_copy_tests(void) {
-  const struct CMUnitTest copies[] = {cmocka_unit_test(copies_of_any_size_and_alignment_arrive_whole),
-                                      cmocka_unit_test(threads_copy_at_the_same_time),
-                                      cmocka_unit_test(updates_move_exactly_the_mapped_bytes_asked_for),
-                                      cmocka_unit_test(bad_arguments_are_named)};
+  const struct CMUnitTest copies[] = {
+      cmocka_unit_test(copies_of_any_size_and_alignment_arrive_whole),
+      cmocka_unit_test(threads_copy_at_the_same_time),
+      cmocka_unit_test(updates_move_exactly_the_mapped_bytes_asked_for),
+      cmocka_unit_test(bad_arguments_are_named)};
   return cmocka_run_group_tests(copies, NULL, NULL);
 }

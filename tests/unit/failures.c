@@ -1,4 +1,5 @@
-/* The link sends the runtime's allocation calls through here, to count them and to make them fail. */
+/* The link sends the runtime's allocation calls through here, to count them and to make them fail.
+ */
 #include "support.h"
 
 void *__real_omp_target_alloc(size_t bytes, int number);
@@ -54,7 +55,8 @@ static mapwise_status stream_bytes(size_t bytes, mapwise_stream_options options)
   mapwise_release_buffers();
   long before = live;
   allocated_bytes = 0;
-  mapwise_status status = mapwise_stream(&(mapwise_array){data.data, 1, MAPWISE_TOFROM}, 1, bytes, increment, NULL, device.number, &options);
+  mapwise_status status = mapwise_stream(&(mapwise_array){data.data, 1, MAPWISE_TOFROM}, 1, bytes,
+                                         increment, NULL, device.number, &options);
   for (size_t i = 0; i < bytes && !status; i++)
     data.expected[i]++;
   mapwise_release_buffers();
@@ -64,7 +66,8 @@ static mapwise_status stream_bytes(size_t bytes, mapwise_stream_options options)
 }
 
 static void a_failed_allocation_changes_and_leaks_nothing(void **state) {
-  const mapwise_status expected[] = {MAPWISE_NO_PINNED_MEMORY, MAPWISE_NO_DEVICE_MEMORY, MAPWISE_OK};
+  const mapwise_status expected[] = {MAPWISE_NO_PINNED_MEMORY, MAPWISE_NO_DEVICE_MEMORY,
+                                     MAPWISE_OK};
   for (size_t i = 0; i < COUNT_OF(expected); i++) {
     successes_left = (long)i;
     mapwise_status status = stream_bytes(16 * MIB, (mapwise_stream_options){.passes = 2});
@@ -89,8 +92,9 @@ static void arrays_larger_than_the_device_are_streamed(void **state) {
 }
 
 int run_failure_tests(void) {
-  const struct CMUnitTest failures[] = {cmocka_unit_test(a_failed_allocation_changes_and_leaks_nothing),
-                                        cmocka_unit_test(memory_stays_within_the_budget),
-                                        cmocka_unit_test(arrays_larger_than_the_device_are_streamed)};
+  const struct CMUnitTest failures[] = {
+      cmocka_unit_test(a_failed_allocation_changes_and_leaks_nothing),
+      cmocka_unit_test(memory_stays_within_the_budget),
+      cmocka_unit_test(arrays_larger_than_the_device_are_streamed)};
   return cmocka_run_group_tests(failures, NULL, NULL);
 }

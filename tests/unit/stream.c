@@ -14,8 +14,8 @@ static int process(const mapwise_chunk *chunk, void *context) {
   uint8_t *state = chunk->data[1], *out = chunk->data[2], *scratch = chunk->data[3];
   size_t width = sample->width, first = chunk->first, n = chunk->count * width;
   /* Without num_teams, LLVM 19 aborts when this is called on a worker of a parallel region. */
-#pragma omp target teams distribute parallel for map(to: in[0:n]) map(tofrom: state[0:n]) \
-    map(from: out[0:n]) map(alloc: scratch[0:n]) num_teams(grid_teams(device.grid, n)) \
+#pragma omp target teams distribute parallel for map(to: in[0:n]) map(tofrom: state[0:n])                               \
+    map(from: out[0:n]) map(alloc: scratch[0:n]) num_teams(grid_teams(device.grid, n))               \
     thread_limit(device.grid.threads)
   for (size_t i = 0; i < n; i++) {
     scratch[i] = (uint8_t)(in[i] + first + i / width);
@@ -30,7 +30,8 @@ static int process(const mapwise_chunk *chunk, void *context) {
 
 static mapwise_stream_options random_options(struct random *random, size_t count, size_t width) {
   mapwise_stream_options options = {.threads = (int)random_below(random, 5),
-                                    .passes = random_below(random, 2) ? 0 : random_below(random, 30)};
+                                    .passes =
+                                        random_below(random, 2) ? 0 : random_below(random, 30)};
   if (random_below(random, 3) == 0)
     options.chunk_elements = count / (1 + random_below(random, 9)) + 1;
   else if (random_below(random, 2) == 0)
@@ -39,15 +40,19 @@ static mapwise_stream_options random_options(struct random *random, size_t count
 }
 
 static bool stream_once(struct random *random, size_t bytes, bool metered) {
-  struct sample sample = {.width = random_below(random, 2) ? 1 + random_below(random, 8) : 1 + random_size(random, 5000)};
+  struct sample sample = {.width = random_below(random, 2) ? 1 + random_below(random, 8)
+                                                           : 1 + random_size(random, 5000)};
   size_t width = sample.width, count = bytes / width;
   struct guarded host[3];
   mapwise_array arrays[4] = {[3] = {NULL, width, MAPWISE_ALLOC}};
   bool all_pinned = random_below(random, 4) == 0;
   for (size_t k = 0; k < 3; k++) {
-    size_t stride = !all_pinned && random_below(random, 4) == 0 ? width + random_below(random, 20) : width;
+    size_t stride =
+        !all_pinned && random_below(random, 4) == 0 ? width + random_below(random, 20) : width;
     host[k] = guarded_new(random, count * stride, 1, all_pinned || random_below(random, 6) == 0);
-    arrays[k] = (mapwise_array){host[k].data, width, (mapwise_direction[]){MAPWISE_TO, MAPWISE_TOFROM, MAPWISE_FROM}[k], stride};
+    arrays[k] =
+        (mapwise_array){host[k].data, width,
+                        (mapwise_direction[]){MAPWISE_TO, MAPWISE_TOFROM, MAPWISE_FROM}[k], stride};
   }
   for (size_t row = 0; row < count; row++)
     for (size_t i = 0; i < width; i++) {
@@ -110,7 +115,9 @@ static void a_chunk_function_can_stop_the_stream(void **state) {
   _Atomic int calls = 0;
   mapwise_array array = {data, sizeof *data, MAPWISE_TO};
   mapwise_stream_options options = {.chunk_elements = 10};
-  assert_int_equal(mapwise_stream(&array, 1, COUNT_OF(data), stop_at_third, &calls, device.number, &options), MAPWISE_STOPPED);
+  assert_int_equal(
+      mapwise_stream(&array, 1, COUNT_OF(data), stop_at_third, &calls, device.number, &options),
+      MAPWISE_STOPPED);
   assert_int_equal(calls, 3);
 }
 
@@ -129,17 +136,19 @@ static void impossible_streams_are_refused_before_any_work(void **state) {
       {{{data, 4, MAPWISE_TO}, {data, 4, MAPWISE_TO}}, SIZE_MAX / 2, 0, MAPWISE_INVALID_ARGUMENT},
       {{{data, 4, MAPWISE_TO}, {data, 4, MAPWISE_TO}}, 100, 16, MAPWISE_BUDGET_TOO_SMALL}};
   for (size_t i = 0; i < COUNT_OF(cases); i++)
-    assert_int_equal(mapwise_stream(cases[i].arrays, 2, cases[i].count, stop_at_third, &calls, device.number,
-                                    &(mapwise_stream_options){cases[i].budget}), cases[i].status);
+    assert_int_equal(mapwise_stream(cases[i].arrays, 2, cases[i].count, stop_at_third, &calls,
+                                    device.number, &(mapwise_stream_options){cases[i].budget}),
+                     cases[i].status);
   assert_int_equal(calls, 0);
   const mapwise_array columns[] = {{data, 4, MAPWISE_TO, 8}, {data + 1, 4, MAPWISE_TOFROM, 8}};
   assert_ok(mapwise_stream(columns, 2, 500, stop_at_third, &calls, device.number, NULL));
 }
 
 int run_stream_tests(void) {
-  const struct CMUnitTest streams[] = {cmocka_unit_test(streams_are_right_and_move_each_byte_once),
-                                       cmocka_unit_test(threads_stream_at_the_same_time),
-                                       cmocka_unit_test(a_chunk_function_can_stop_the_stream),
-                                       cmocka_unit_test(impossible_streams_are_refused_before_any_work)};
+  const struct CMUnitTest streams[] = {
+      cmocka_unit_test(streams_are_right_and_move_each_byte_once),
+      cmocka_unit_test(threads_stream_at_the_same_time),
+      cmocka_unit_test(a_chunk_function_can_stop_the_stream),
+      cmocka_unit_test(impossible_streams_are_refused_before_any_work)};
   return cmocka_run_group_tests(streams, NULL, NULL);
 }

@@ -11,7 +11,8 @@ uint64_t random_below(struct random *random, uint64_t limit) {
 
 size_t random_size(struct random *random, size_t largest) {
   size_t power = (size_t)1 << random_below(random, log2_up(largest) + 1);
-  size_t size = random_below(random, 3) ? power + random_below(random, power) : power - 1 + random_below(random, 3);
+  size_t size = random_below(random, 3) ? power + random_below(random, power)
+                                        : power - 1 + random_below(random, 3);
   return min_size(size, largest);
 }
 

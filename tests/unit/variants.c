@@ -12,7 +12,9 @@ static const struct schedule once = {.repeat = 1};
 
 static struct problem random_problem(struct random *random, size_t largest) {
   struct problem problem = {.size = random_size(random, largest), .steps = random_below(random, 5)};
-  problem.used = random_below(random, 4) ? random_below(random, problem.size + 1) : random_size(random, problem.size + 1) % (problem.size + 1);
+  problem.used = random_below(random, 4)
+                     ? random_below(random, problem.size + 1)
+                     : random_size(random, problem.size + 1) % (problem.size + 1);
   size_t room = problem.size - problem.used;
   problem.offset = (size_t[]){0, room, random_below(random, room + 1)}[random_below(random, 3)];
   return problem;
@@ -53,27 +55,31 @@ enum { LARGEST = 150, SENT = 1, FETCHED = 2 };
 static const struct job *watched;
 static uint8_t moved[ROLE_COUNT][LARGEST];
 
-static void ignore(const struct event *event) {
-}
+static void ignore(const struct event *event) {}
 
 static void note_copy(const struct event *event) {
   for (enum role role = 0; role < ROLE_COUNT; role++)
     for (size_t i = 0; i < watched->arrays[role].size; i++)
       if ((uintptr_t)&watched->arrays[role].data[i] - (uintptr_t)event->host < event->bytes)
-        moved[role][i] |= event->kind == EVENT_UPLOAD ? SENT : event->kind == EVENT_DOWNLOAD ? FETCHED : 0;
+        moved[role][i] |= event->kind == EVENT_UPLOAD     ? SENT
+                          : event->kind == EVENT_DOWNLOAD ? FETCHED
+                                                          : 0;
 }
 
 /* Runs the host loop from fixed values, with one element disturbed, into `result`. */
-static uint64_t host_run(struct trial *trial, enum role disturbed, size_t index, word result[LARGEST]) {
+static uint64_t host_run(struct trial *trial, enum role disturbed, size_t index,
+                         word result[LARGEST]) {
   struct job *job = &trial->job;
   for (enum role role = 0; role < ROLE_COUNT; role++)
     for (size_t i = 0; i < job->arrays[role].size; i++)
-      job->arrays[role].data[i] = 0x3f800000 + (word)(i * i * 4099 + role * 65537) + (role == disturbed && i == index ? 1 << 24 : 0);
+      job->arrays[role].data[i] = 0x3f800000 + (word)(i * i * 4099 + role * 65537) +
+                                  (role == disturbed && i == index ? 1 << 24 : 0);
   job->readings = 0;
   job_on_host(job);
   memset(result, 0, LARGEST * sizeof *result);
   if (trial->result != ROLE_COUNT)
-    memcpy(result, job->arrays[trial->result].data, job->arrays[trial->result].size * sizeof *result);
+    memcpy(result, job->arrays[trial->result].data,
+           job->arrays[trial->result].size * sizeof *result);
   return job->readings;
 }
 
@@ -81,7 +87,8 @@ static uint64_t host_run(struct trial *trial, enum role disturbed, size_t index,
 static uint8_t needed_moves(struct trial *trial, enum role role, size_t index) {
   word plain[LARGEST], disturbed[LARGEST];
   uint64_t reading = host_run(trial, ROLE_COUNT, 0, plain);
-  bool differs = host_run(trial, role, index, disturbed) != reading || memcmp(plain, disturbed, sizeof plain) != 0;
+  bool differs = host_run(trial, role, index, disturbed) != reading ||
+                 memcmp(plain, disturbed, sizeof plain) != 0;
   if (role == STATE)
     return disturbed[index] - plain[index] != 1 << 24 ? SENT | FETCHED : 0;
   return role == OUT ? (differs ? 0 : FETCHED) : (role != SCRATCH && differs ? SENT : 0);
@@ -103,7 +110,8 @@ static void check_moves(struct trial *trial, const struct variant *variant) {
       needed[i / pitch] |= needed_moves(trial, role, i);
     for (size_t i = 0; i < trial->job.arrays[role].size; i++)
       if (moved[role][i] != needed[i / pitch])
-        fail_msg("%s under %s: array %d, element %zu", trial->job.workload->name, variant->name, role, i);
+        fail_msg("%s under %s: array %d, element %zu", trial->job.workload->name, variant->name,
+                 role, i);
   }
 }
 
@@ -141,8 +149,9 @@ static void a_wrong_result_is_caught(void **state) {
 }
 
 int run_variant_tests(void) {
-  const struct CMUnitTest ranges[] = {cmocka_unit_test(every_variant_is_right_and_only_full_clobbers),
-                                      cmocka_unit_test(exactly_the_elements_that_matter_move),
-                                      cmocka_unit_test(a_wrong_result_is_caught)};
+  const struct CMUnitTest ranges[] = {
+      cmocka_unit_test(every_variant_is_right_and_only_full_clobbers),
+      cmocka_unit_test(exactly_the_elements_that_matter_move),
+      cmocka_unit_test(a_wrong_result_is_caught)};
   return cmocka_run_group_tests(ranges, NULL, NULL);
 }

@@ -22,31 +22,31 @@ __attribute__((always_inline)) static inline void look_ahead(uintptr_t address) 
   __builtin_prefetch((const void *)(address + 1024));
 }
 
-#define DEFINE_HOOKS(size, type) \
-  typedef type __attribute__((aligned(1), may_alias)) state##size; \
-  HOOK void __asan_load##size(uintptr_t address) { \
-    state##size *shadow = (state##size *)shadow_of(address), state = *shadow; \
-    look_ahead(address); \
-    if (__builtin_expect(ALL_HAVE(type, state, READABLE), true)) \
-      return; \
-    if (ALL_HAVE(type, state, VALID | MAPPED)) \
-      *shadow = AFTER_READ(type, state); \
-    else \
-      mapwise_examine(address, size, false); \
-  } \
-  HOOK void __asan_store##size(uintptr_t address) { \
-    state##size *shadow = (state##size *)shadow_of(address), state = *shadow; \
-    look_ahead(address); \
-    if (__builtin_expect(ALL_HAVE(type, state, DIRTY), true)) \
-      return; \
-    if (!ALL_HAVE(type, state, MAPPED)) { \
-      mapwise_examine(address, size, true); \
-      return; \
-    } \
-    /* The read of an atomic update has no size, and marked the first byte only. */ \
-    *shadow = AFTER_WRITE(type, state) | (type)((state & CONSUMED) * EACH_BYTE(type, 1)); \
-    if (!(*card_of(address) & CARD_QUEUED)) \
-      mapwise_queue(address); \
+#define DEFINE_HOOKS(size, type)                                                                   \
+  typedef type __attribute__((aligned(1), may_alias)) state##size;                                 \
+  HOOK void __asan_load##size(uintptr_t address) {                                                 \
+    state##size *shadow = (state##size *)shadow_of(address), state = *shadow;                      \
+    look_ahead(address);                                                                           \
+    if (__builtin_expect(ALL_HAVE(type, state, READABLE), true))                                   \
+      return;                                                                                      \
+    if (ALL_HAVE(type, state, VALID | MAPPED))                                                     \
+      *shadow = AFTER_READ(type, state);                                                           \
+    else                                                                                           \
+      mapwise_examine(address, size, false);                                                       \
+  }                                                                                                \
+  HOOK void __asan_store##size(uintptr_t address) {                                                \
+    state##size *shadow = (state##size *)shadow_of(address), state = *shadow;                      \
+    look_ahead(address);                                                                           \
+    if (__builtin_expect(ALL_HAVE(type, state, DIRTY), true))                                      \
+      return;                                                                                      \
+    if (!ALL_HAVE(type, state, MAPPED)) {                                                          \
+      mapwise_examine(address, size, true);                                                        \
+      return;                                                                                      \
+    }                                                                                              \
+    /* The read of an atomic update has no size, and marked the first byte only. */                \
+    *shadow = AFTER_WRITE(type, state) | (type)((state & CONSUMED) * EACH_BYTE(type, 1));          \
+    if (!(*card_of(address) & CARD_QUEUED))                                                        \
+      mapwise_queue(address);                                                                      \
   }
 
 DEFINE_HOOKS(1, uint8_t)
@@ -72,8 +72,7 @@ HOOK void __asan_storeN(uintptr_t address, size_t size) {
   mapwise_examine(address, size, true);
 }
 
-HOOK void __asan_handle_no_return(void) {
-}
+HOOK void __asan_handle_no_return(void) {}
 
 /* That pass loads this, and has no use for it when it only adds calls. */
 __attribute__((used)) uintptr_t __memprof_shadow_memory_dynamic_address;

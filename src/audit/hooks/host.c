@@ -5,21 +5,21 @@
 
 #define CALLER __builtin_return_address(0)
 
-#define DEFINE_HOOKS(size, type) \
-  typedef type __attribute__((aligned(1), may_alias)) state##size; \
-  void mapwise_host_load##size(uintptr_t address) { \
-    if (*card_of(address) && *(state##size *)shadow_of(address) & EACH_BYTE(type, HOST_STALE)) \
-      mapwise_audit_host_access(address, size, false, CALLER); \
-  } \
-  void mapwise_host_store##size(uintptr_t address) { \
-    uint8_t card = *card_of(address); \
-    if (!card) \
-      return; \
-    state##size *shadow = (state##size *)shadow_of(address); \
-    if (*shadow == EACH_BYTE(type, HOST_WATCHED) && card & CARD_QUEUED) \
-      *shadow = EACH_BYTE(type, HOST_CHANGED); \
-    else if (*shadow & EACH_BYTE(type, HOST_WATCHED | HOST_STALE)) \
-      mapwise_audit_host_access(address, size, true, CALLER); \
+#define DEFINE_HOOKS(size, type)                                                                   \
+  typedef type __attribute__((aligned(1), may_alias)) state##size;                                 \
+  void mapwise_host_load##size(uintptr_t address) {                                                \
+    if (*card_of(address) && *(state##size *)shadow_of(address) & EACH_BYTE(type, HOST_STALE))     \
+      mapwise_audit_host_access(address, size, false, CALLER);                                     \
+  }                                                                                                \
+  void mapwise_host_store##size(uintptr_t address) {                                               \
+    uint8_t card = *card_of(address);                                                              \
+    if (!card)                                                                                     \
+      return;                                                                                      \
+    state##size *shadow = (state##size *)shadow_of(address);                                       \
+    if (*shadow == EACH_BYTE(type, HOST_WATCHED) && card & CARD_QUEUED)                            \
+      *shadow = EACH_BYTE(type, HOST_CHANGED);                                                     \
+    else if (*shadow & EACH_BYTE(type, HOST_WATCHED | HOST_STALE))                                 \
+      mapwise_audit_host_access(address, size, true, CALLER);                                      \
   }
 
 DEFINE_HOOKS(1, uint8_t)
@@ -49,8 +49,7 @@ void *mapwise_host_memset(void *to, int value, size_t size) {
   return memset(to, value, size);
 }
 
-void __asan_handle_no_return(void) {
-}
+void __asan_handle_no_return(void) {}
 
 /* Before any constructor of the user's, whose hooks need the shadow. */
 __attribute__((constructor(1))) static void start(void) {

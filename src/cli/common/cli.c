@@ -47,7 +47,9 @@ bool choose_name(const char *what, const char *name, const char *const *names, s
   for (*index = 0; names[*index]; ++*index) {
     if (strcmp(name, names[*index]) == 0)
       return true;
-    size_t edits = strlen(name) > 2 && g_str_has_prefix(names[*index], name) ? 1 : distance(name, names[*index]);
+    size_t edits = strlen(name) > 2 && g_str_has_prefix(names[*index], name)
+                       ? 1
+                       : distance(name, names[*index]);
     if (edits < least) {
       least = edits;
       nearest = names[*index];

@@ -27,9 +27,9 @@ struct usage {
 bool parse_options(const struct usage *usage, int *argc, char ***argv, GError **error);
 
 /* Text options are declared as file names, which GLib passes on byte for byte in any locale. */
-#define TEXT_OPTION(name, letter, variable, help, value) \
+#define TEXT_OPTION(name, letter, variable, help, value)                                           \
   {name, letter, 0, G_OPTION_ARG_FILENAME, variable, help, value}
-#define LIST_OPTION(name, variable, help, value) \
+#define LIST_OPTION(name, variable, help, value)                                                   \
   {name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, variable, help, value}
 #define FLAG_OPTION(name, variable, help) {name, 0, 0, G_OPTION_ARG_NONE, variable, help, NULL}
 

@@ -30,10 +30,12 @@ bool parse_count(const char *option, const char *text, size_t least, size_t most
   long double value = 0;
   const char *suffix = read_number(text, &value);
   if (!suffix || factor_of(suffix) == 0)
-    return set_error(error, "%s: '%s' is not a count; write one like 1000, 1e6, 4k or 64Mi", option, text);
+    return set_error(error, "%s: '%s' is not a count; write one like 1000, 1e6, 4k or 64Mi", option,
+                     text);
   value *= factor_of(suffix);
   if (value > (long double)most)
-    return set_error(error, "%s: %s is too large; the most is %s", option, text, as_elements(most).text);
+    return set_error(error, "%s: %s is too large; the most is %s", option, text,
+                     as_elements(most).text);
   if (fabsl(value - roundl(value)) > value * 1e-18L)
     return set_error(error, "%s: %s is not a whole number", option, text);
   *count = (size_t)roundl(value);
@@ -45,10 +47,12 @@ bool parse_percent(const char *option, const char *text, double *percent, GError
   const char *suffix = read_number(text, &value);
   *percent = (double)value;
   return (suffix && strcmp(suffix, "%") == 0 && isfinite(*percent)) ||
-         set_error(error, "%s: '%s' is not a percentage; write one like 50%% or 2.5%%", option, text);
+         set_error(error, "%s: '%s' is not a percentage; write one like 50%% or 2.5%%", option,
+                   text);
 }
 
-bool parse_share(const char *option, const char *text, size_t whole, size_t *count, GError **error) {
+bool parse_share(const char *option, const char *text, size_t whole, size_t *count,
+                 GError **error) {
   if (!g_str_has_suffix(text, "%"))
     return parse_count(option, text, 0, SIZE_MAX / 2, count, error) &&
            (*count <= whole ||

@@ -29,9 +29,12 @@ bool check_writable(const char *path, GError **error) {
 
 bool check_not_input(const char *path, char **inputs, GError **error) {
   struct stat output, input;
-  for (bool exists = path && stat(path, &output) == 0 && S_ISREG(output.st_mode); exists && *inputs; inputs++)
-    if (stat(*inputs, &input) == 0 && input.st_dev == output.st_dev && input.st_ino == output.st_ino)
-      return set_error(error, "%s is also an input, and would be lost; write to another file", path);
+  for (bool exists = path && stat(path, &output) == 0 && S_ISREG(output.st_mode); exists && *inputs;
+       inputs++)
+    if (stat(*inputs, &input) == 0 && input.st_dev == output.st_dev &&
+        input.st_ino == output.st_ino)
+      return set_error(error, "%s is also an input, and would be lost; write to another file",
+                       path);
   return true;
 }
 
@@ -57,7 +60,8 @@ bool write_output(const char *path, const GString *text, GError **error) {
   /* The new file replaces what a link points to, not the link. */
   g_autofree char *target = exists ? realpath(path, NULL) : g_strdup(path);
   if (g_file_set_contents_full(target ? target : path, text->str, (gssize)text->len,
-                               G_FILE_SET_CONTENTS_CONSISTENT, exists ? (int)(old.st_mode & 0777) : 0666, error))
+                               G_FILE_SET_CONTENTS_CONSISTENT,
+                               exists ? (int)(old.st_mode & 0777) : 0666, error))
     return true;
   g_prefix_error(error, "cannot write %s: ", path);
   return false;
@@ -73,7 +77,8 @@ static const char *format_from_extension(const char *path) {
 bool destination_prepare(struct destination *destination, bool allow_sarif, GError **error) {
   if (g_strcmp0(destination->path, "-") == 0)
     destination->path = NULL;
-  const char *name = destination->format ? destination->format : format_from_extension(destination->path);
+  const char *name =
+      destination->format ? destination->format : format_from_extension(destination->path);
   size_t format = 0;
   if (!choose_name("format", name, format_names, &format, error))
     return false;
@@ -84,7 +89,8 @@ bool destination_prepare(struct destination *destination, bool allow_sarif, GErr
   return !destination->path || check_writable(destination->path, error);
 }
 
-bool destination_write(const struct destination *destination, const json_t *document, GError **error) {
+bool destination_write(const struct destination *destination, const json_t *document,
+                       GError **error) {
   g_autoptr(GString) text = report_render(document, destination->style);
   return write_output(destination->path, text, error);
 }

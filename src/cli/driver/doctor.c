@@ -10,8 +10,10 @@ static void check_gpu(struct page *page, const struct device *device) {
   if (device->is_gpu)
     page_paragraph(page, GOOD, "ok       GPU: %s (%s)", device->name, device->kind);
   else if (nvidia || g_file_test("/dev/kfd", G_FILE_TEST_EXISTS))
-    page_paragraph(page, WARNING, "note     this machine has an %s driver, but mapwise reaches no GPU; "
-                   "rebuild with 'make setup all OFFLOAD_ARCH=native'", nvidia ? "NVIDIA" : "AMD");
+    page_paragraph(page, WARNING,
+                   "note     this machine has an %s driver, but mapwise reaches no GPU; "
+                   "rebuild with 'make setup all OFFLOAD_ARCH=native'",
+                   nvidia ? "NVIDIA" : "AMD");
   else
     page_paragraph(page, PLAIN, "note     no GPU: byte counts are right, times are not GPU times");
 }
@@ -31,7 +33,8 @@ int doctor_command(int argc, char **argv, GError **error) {
   char *number = NULL;
   const GOptionEntry options[] = {
       TEXT_OPTION("device", 0, &number, "OpenMP device number (a GPU if there is one)", "D"), {0}};
-  const struct usage usage = {NULL, "Checks that offload and measuring work here.", NO_OPERANDS, {options}};
+  const struct usage usage = {
+      NULL, "Checks that offload and measuring work here.", NO_OPERANDS, {options}};
   if (!parse_options(&usage, &argc, &argv, error))
     return EXIT_TROUBLE;
   g_autoptr(GString) text = g_string_new(NULL);
@@ -42,7 +45,8 @@ int doctor_command(int argc, char **argv, GError **error) {
   g_autoptr(GError) trouble = NULL;
   bool healthy = open_device(number, &device, &trouble);
   if (healthy) {
-    page_paragraph(&page, GOOD, "ok       offload works: a kernel ran on device %d, %s", device.number, device.name);
+    page_paragraph(&page, GOOD, "ok       offload works: a kernel ran on device %d, %s",
+                   device.number, device.name);
     page_paragraph(&page, GOOD, "ok       OMPT works: its copies were seen");
     healthy = check_pinned_memory(&page, &device);
     check_gpu(&page, &device);

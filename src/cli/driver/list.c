@@ -23,9 +23,10 @@ static void list_devices(struct page *page, GError **error) {
   struct table table = section(page, "Devices", "--device");
   for (int number = 0; number < omp_get_num_devices(); number++) {
     mapwise_status status = device_open(number, &device);
-    g_autofree char *text = status ? g_strdup(mapwise_status_message(status))
-                                   : g_strdup_printf("%s (%s)%s", device.name, device.kind,
-                                                     number == chosen.number ? ", the default" : "");
+    g_autofree char *text = status
+                                ? g_strdup(mapwise_status_message(status))
+                                : g_strdup_printf("%s (%s)%s", device.name, device.kind,
+                                                  number == chosen.number ? ", the default" : "");
     add_row(&table, label_of("%d", number).text, text);
   }
   page_table(page, &table);

@@ -10,8 +10,10 @@ bool open_device(const char *number, struct device *device, GError **error) {
     return false;
   const char *offload = g_getenv("OMP_TARGET_OFFLOAD");
   if (offload && g_ascii_strcasecmp(offload, "disabled") == 0)
-    return set_error(error, "OMP_TARGET_OFFLOAD=%s turns offloading off, so there is nothing to "
-                     "measure; unset it", offload);
+    return set_error(error,
+                     "OMP_TARGET_OFFLOAD=%s turns offloading off, so there is nothing to "
+                     "measure; unset it",
+                     offload);
 
   mapwise_meter meter;
   mapwise_status status = mapwise_meter_start(&meter);

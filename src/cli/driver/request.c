@@ -7,19 +7,24 @@
 static const size_t most_elements = (size_t)1 << 50;
 enum { MOST_STEPS = 1000000000, MOST_RUNS = 1000000 };
 
-bool request_parse(struct request *request, const char *summary, const GOptionEntry *extra, int argc,
-                   char **argv, GError **error) {
+bool request_parse(struct request *request, const char *summary, const GOptionEntry *extra,
+                   int argc, char **argv, GError **error) {
   const GOptionEntry options[] = {
-      TEXT_OPTION("workload", 0, &request->workloads, "Workloads, from 'mapwise list' (run: vecadd; else all)", "A,B"),
-      TEXT_OPTION("variant", 0, &request->variants, "Variants, from 'mapwise list' (run: minimal; else all)", "A,B"),
-      TEXT_OPTION("size", 0, &request->size, "Elements in each array: 1000, 1e6, 4k, 64Mi (1Mi)", "N"),
+      TEXT_OPTION("workload", 0, &request->workloads,
+                  "Workloads, from 'mapwise list' (run: vecadd; else all)", "A,B"),
+      TEXT_OPTION("variant", 0, &request->variants,
+                  "Variants, from 'mapwise list' (run: minimal; else all)", "A,B"),
+      TEXT_OPTION("size", 0, &request->size, "Elements in each array: 1000, 1e6, 4k, 64Mi (1Mi)",
+                  "N"),
       TEXT_OPTION("used", 0, &request->used, "Elements that the loop works on (50%)", "N|P%"),
       TEXT_OPTION("offset", 0, &request->offset, "The first of them (0)", "N|P%"),
       TEXT_OPTION("steps", 0, &request->steps, "Kernel launches in one run (10)", "K"),
       TEXT_OPTION("repeat", 0, &request->repeat, "Timed runs (5)", "R"),
       TEXT_OPTION("warmup", 0, &request->warmup, "Untimed runs before them (1)", "W"),
-      TEXT_OPTION("host-memory", 0, &request->host_memory, "Where the arrays live (pageable)", "pageable|pinned"),
-      TEXT_OPTION("device", 0, &request->device, "OpenMP device number (a GPU if there is one)", "D"),
+      TEXT_OPTION("host-memory", 0, &request->host_memory, "Where the arrays live (pageable)",
+                  "pageable|pinned"),
+      TEXT_OPTION("device", 0, &request->device, "OpenMP device number (a GPU if there is one)",
+                  "D"),
       DESTINATION_OPTIONS(request->destination, "table, csv, json, markdown or html"),
       {0}};
   const struct usage usage = {NULL, summary, NO_OPERANDS, {options, extra}};
@@ -50,9 +55,11 @@ static bool choose_parts(const char *what, const char *list, const void *const *
 
 static bool add_problem(const struct request *request, GArray *problems, GError **error) {
   struct problem problem = {0};
-  if (!parse_count("--size", or_else(request->size, "1Mi"), 0, most_elements, &problem.size, error) ||
+  if (!parse_count("--size", or_else(request->size, "1Mi"), 0, most_elements, &problem.size,
+                   error) ||
       !parse_share("--used", or_else(request->used, "50%"), problem.size, &problem.used, error) ||
-      !parse_share("--offset", or_else(request->offset, "0"), problem.size, &problem.offset, error) ||
+      !parse_share("--offset", or_else(request->offset, "0"), problem.size, &problem.offset,
+                   error) ||
       !parse_count("--steps", or_else(request->steps, "10"), 0, MOST_STEPS, &problem.steps, error))
     return false;
   if (problem.offset + problem.used > problem.size)
@@ -77,15 +84,19 @@ static bool prepare(struct request *request, struct comparison *comparison, GErr
   static const char *const memories[] = {"pageable", "pinned", NULL};
   struct schedule *schedule = &comparison->schedule;
   size_t memory = 0;
-  bool fine =
-      choose_parts("workload", request->workloads, (const void *const *)workloads, workload_count, comparison->workloads, error) &&
-      choose_parts("variant", request->variants, (const void *const *)variants, variant_count, comparison->variants, error) &&
-      add_problems(request, comparison->problems, error) &&
-      parse_count("--repeat", or_else(request->repeat, "5"), 1, MOST_RUNS, &schedule->repeat, error) &&
-      parse_count("--warmup", or_else(request->warmup, "1"), 0, MOST_RUNS, &schedule->warmup, error) &&
-      choose_name("host memory", or_else(request->host_memory, "pageable"), memories, &memory, error) &&
-      destination_prepare(&request->destination, false, error) &&
-      open_device(request->device, &comparison->device, error);
+  bool fine = choose_parts("workload", request->workloads, (const void *const *)workloads,
+                           workload_count, comparison->workloads, error) &&
+              choose_parts("variant", request->variants, (const void *const *)variants,
+                           variant_count, comparison->variants, error) &&
+              add_problems(request, comparison->problems, error) &&
+              parse_count("--repeat", or_else(request->repeat, "5"), 1, MOST_RUNS,
+                          &schedule->repeat, error) &&
+              parse_count("--warmup", or_else(request->warmup, "1"), 0, MOST_RUNS,
+                          &schedule->warmup, error) &&
+              choose_name("host memory", or_else(request->host_memory, "pageable"), memories,
+                          &memory, error) &&
+              destination_prepare(&request->destination, false, error) &&
+              open_device(request->device, &comparison->device, error);
   comparison->pinned = memory == 1;
   return fine;
 }
@@ -116,5 +127,6 @@ int request_run(struct request *request, GError **error) {
     return EXIT_TROUBLE;
   set_text(results, "sweep", request->axis);
   int status = judge(json_object_get(results, "results"), error);
-  return !*error && destination_write(&request->destination, results, error) ? status : EXIT_TROUBLE;
+  return !*error && destination_write(&request->destination, results, error) ? status
+                                                                             : EXIT_TROUBLE;
 }

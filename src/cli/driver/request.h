@@ -17,8 +17,8 @@ struct request {
 };
 
 /* `extra` is a table of the command's own options, or NULL. */
-bool request_parse(struct request *request, const char *summary, const GOptionEntry *extra, int argc,
-                   char **argv, GError **error);
+bool request_parse(struct request *request, const char *summary, const GOptionEntry *extra,
+                   int argc, char **argv, GError **error);
 
 /* Returns the exit status. */
 int request_run(struct request *request, GError **error);

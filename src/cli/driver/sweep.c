@@ -10,7 +10,8 @@ int sweep_command(int argc, char **argv, GError **error) {
       TEXT_OPTION("values", 0, &values, "Its values (a typical range)", "A,B"),
       {0}};
   struct request request = {0};
-  if (!request_parse(&request, "Compares variants along one axis, and shows where the winner changes.",
+  if (!request_parse(&request,
+                     "Compares variants along one axis, and shows where the winner changes.",
                      options, argc, argv, error))
     return EXIT_TROUBLE;
   size_t axis = 0;

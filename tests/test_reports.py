@@ -1,0 +1,199 @@
+"""Saved files, their views, merging, diff and the gates."""
+import csv
+import html.parser
+import io
+import json
+import os
+import re
+
+import pytest
+from conftest import ROOT
+
+PROFILE = ROOT / "tests/samples/profile-v1.json"
+RESULTS = ROOT / "tests/samples/results-v1.json"
+HOSTILE = '=1+1",<script>alert(1)</script>|[x](y)`\033[31m\n'
+
+
+def load(path):
+    return json.loads(path.read_text())
+
+
+def save(here, name, document):
+    return here.write(name, json.dumps(document))
+
+
+def shown(here, *arguments):
+    return here.mapwise("report", *arguments).stdout
+
+
+@pytest.mark.parametrize("sample", [PROFILE, RESULTS])
+def test_version_1_opens_whole(here, sample):
+    document = load(sample) | {"a field of the user's": [1, "é"]}
+    assert json.loads(shown(here, save(here, "f.json", document), "--format=json")) == document
+
+
+def test_the_samples_read_as_they_should(here):
+    assert "for this run, map(to: A[0:50]) is enough" in shown(here, PROFILE)
+    assert re.search(r" 8 +9,600 B +600 B +implicit", shown(here, RESULTS))
+
+
+def reordered(value):
+    if isinstance(value, dict):
+        return {key: reordered(value[key]) for key in sorted(value, reverse=True)}
+    if isinstance(value, list):
+        return [reordered(item) for item in value]
+    return float(value) if type(value) is int else value
+
+
+@pytest.mark.parametrize("sample", [PROFILE, RESULTS])
+@pytest.mark.parametrize("form", ["table", "csv", "markdown", "html"])
+def test_a_resaved_file_reads_the_same(here, sample, form):
+    text = json.dumps(reordered(load(sample)), indent="\t").replace("\n", "\r\n")
+    (here / "f.json").write_bytes(text.encode("utf-8-sig"))
+    assert shown(here, "f.json", "--format", form) == shown(here, sample, "--format", form)
+
+
+@pytest.mark.parametrize("damage, cause", [
+    (lambda text: text[:len(text) // 2], "cut off"), (lambda text: b"", "empty"),
+    (lambda text: b'{"name": "app"}', "no mapwise profile"), (lambda text: b"[1]", "no mapwise"),
+    (lambda text: b"a,b\n1,2\n", "not JSON"), (lambda text: text.decode().encode("utf-16"), "UTF-16"),
+    (lambda text: text.replace(b'"version": 1', b'"version": 2'), "newer mapwise"),
+    (lambda text: text.replace(b'"h2d_bytes": 800', b'"h2d_bytes": -1', 1), "totals.h2d_bytes"),
+    (lambda text: text.replace(b'"sites"', b'"sights"'), '"sites" is missing'),
+    (lambda text: text.replace(b'"mode"', b'"complete"'), "duplicate"),
+    (lambda text: b"[" * 100000, "not valid JSON")])
+def test_a_damaged_file_is_named(here, damage, cause):
+    (here / "f.json").write_bytes(damage(PROFILE.read_bytes()))
+    assert cause in here.refusal("report", "f.json")
+    assert "f.json" in here.refusal("diff", PROFILE, "f.json")
+
+
+def test_what_cannot_be_reported_is_refused(here):
+    with open(here / "huge.json", "wb") as huge:
+        huge.truncate(1 << 32)
+    assert "256 MiB" in here.refusal("report", "huge.json")
+    assert "cannot be merged" in here.refusal("report", PROFILE, RESULTS)
+    assert "profile's findings only" in here.refusal("report", RESULTS, "--format=sarif")
+    copy = save(here, "p.json", load(PROFILE))
+    assert "would be lost" in here.refusal("report", copy, "--format=csv", "-o", copy)
+
+
+def hostile_profile(here):
+    profile = load(PROFILE) | {"command": [HOSTILE]}
+    for item in profile["sites"] + profile["findings"]:
+        item.update({key: HOSTILE for key in ("file", "variable", "expression", "source", "message",
+                                              "cure", "suggestion")})
+    return save(here, "hostile.json", profile)
+
+
+def test_users_text_stays_text(here):
+    path = hostile_profile(here)
+    assert "\033" not in shown(here, path)
+    rows = list(csv.DictReader(io.StringIO(shown(here, path, "--format=csv"))))
+    assert {row["file"] for row in rows} \
+        == {"'" + HOSTILE.replace("\033", "\\x1b").replace("\n", "\\x0a")}
+    markdown = shown(here, path, "--format=markdown")
+    assert "<script" not in markdown and "[x](y)" not in markdown and ">|" not in markdown
+
+
+class Page(html.parser.HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.text = [], ""
+        self.feed(text)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        assert not {"src", "href"} & dict(attributes).keys()
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def in_chromium(here, document):
+    here.mapwise("report", document, "-o", "report.html")
+    return Page(here.run(
+        "chromium", "--headless", "--disable-gpu", "--disable-background-networking",
+        "--disable-component-update", "--disable-sync", "--no-first-run", "--disable-quic",
+        *["--no-sandbox"] * (os.geteuid() == 0), f"--user-data-dir={here / 'browser'}",
+        "--dump-dom", (here / "report.html").as_uri()).stdout)
+
+
+def test_html_in_a_real_browser(here):
+    page = in_chromium(here, hostile_profile(here))
+    assert "script" not in page.tags and "<script>alert(1)</script>" in page.text
+    assert page.tags.count("section") == 4 and page.tags.count("rect") == 9
+    page = in_chromium(here, RESULTS)
+    assert page.tags.count("polyline") == 4 + 3 and "map(to: a[0:size])" in page.text
+
+
+def test_sarif(here):
+    (run,) = json.loads(shown(here, PROFILE, "--format=sarif", "--suppress=*:B"))["runs"]
+    assert len(run["tool"]["driver"]["rules"]) == 12
+    assert sorted((result["level"], result["properties"]["variable"], "suppressions" in result)
+                  for result in run["results"]) == [
+        ("error", "sum", False), ("warning", "A", False), ("warning", "B", True),
+        ("warning", "sum", False)]
+    assert run["results"][0]["locations"] == [{"physicalLocation": {
+        "artifactLocation": {"uri": "half_used_sum.c"}, "region": {"startLine": 9}}}]
+
+
+def test_a_thousand_ranks_merge(here):
+    profile = load(PROFILE)
+    for rank in range(1000):
+        profile["processes"][0] |= {"rank": rank, "h2d_bytes": 800 + 3600 * (rank == 17)}
+        save(here, f"{rank}.json", profile)
+    report = shown(here, *(f"{rank}.json" for rank in range(1000)))
+    assert "1,200,000 bytes moved, 600,000 needed; 1 error; 3 findings" in report
+    assert "Imbalance: rank 17 moves 3.99x the mean" in report
+
+
+def test_results_of_two_devices_stay_apart(here):
+    other = load(RESULTS) | {"device": {"number": 4, "kind": "nvptx", "name": "Card"}}
+    rows = list(csv.DictReader(io.StringIO(
+        shown(here, RESULTS, save(here, "gpu.json", other), "--format=csv"))))
+    assert [row["device_kind"] for row in rows] == ["host"] * 6 + ["nvptx"] * 6
+    assert "Device 4: Card" in shown(here, RESULTS, "gpu.json")
+
+
+@pytest.mark.parametrize("options, status", [
+    ("", 0), ("--max-bytes 1200", 0), ("--max-bytes 1199", 1), ("--max-bytes 2KiB", 0),
+    ("--fail-on round-trip,stale-data", 0), ("--fail-on oversized-range", 1), ("--fail-on error", 1),
+    ("--fail-on error --suppress clobbered-host-data:sum:half_used_sum.c:9", 0),
+    ("--fail-on error --suppress clobbered-host-data:sum:other.c", 1),
+    ("--fail-on any --suppressions accepted", 0), ("--fail-on oversize", 2), ("--suppress stale", 2),
+    ("--max-bytes lots", 2), ("--suppressions missing", 2)])
+def test_gates(here, options, status):
+    (here / "accepted").write_bytes("# Why\r\n* : sum\r\n\r\noversized-range:[AB]\r\n".encode("utf-8-sig"))
+    done = here.mapwise("report", PROFILE, *options.split(), status=status)
+    assert ("gate failed" in done.stderr) == (status == 1)
+
+
+def test_an_incomplete_profile_passes_no_gate(here):
+    path = save(here, "died.json", load(PROFILE) | {"complete": False})
+    for command in (["report", path, "--max-bytes=1G"], ["report", PROFILE, path, "--max-bytes=1G"],
+                    ["diff", PROFILE, path, "--max-growth=50%"]):
+        assert "incomplete" in here.mapwise(*command, status=1).stderr
+
+
+def test_diff_follows_clauses_over_shifted_lines(here):
+    def profile(name, blank_lines, second, extra=""):
+        source = "\n" * blank_lines + f"""int main(void) {{
+            static int a[1000] = {{1}}, b[1000] = {{2}}, total;
+            #pragma omp target map(to: a[0:100]) map(tofrom: total)
+            total += a[0];
+            {extra}
+            #pragma omp target map(to: b[0:{second}]) map(tofrom: total)
+            total += b[0];
+            }}"""
+        here.profile("trace", here.build("trace", source), name=name)
+
+    profile("before", 0, 100)
+    profile("after", 7, 120, "#pragma omp target enter data map(alloc: a[500:50])")
+    difference = json.loads(here.mapwise("diff", "before", "after", "--format=json").stdout)
+    assert [(site["change"], site["change_bytes"], site["before"]["line"], site["after"]["line"])
+            for site in difference["sites"]] == [("grew", 80, 6, 13)]
+    assert [finding["kind"] for finding in difference["new_findings"]] == ["never-unmapped"]
+    assert "never-unmapped: a" in here.mapwise("diff", "after", "before", "--max-growth=0%").stdout
+    here.mapwise("diff", "before", "after", "--max-growth=9.9%")
+    here.mapwise("diff", "before", "after", "--max-growth=9.8%", status=1)
