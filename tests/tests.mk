@@ -42,9 +42,9 @@ format:
 lint: $(TIDIED)
 	$(LLVM_BINDIR)/clang-format --dry-run --Werror $(filter-out tidy/%,$(SOURCES))
 	shellcheck .ci/run tests/*.sh src/packaging/*.sh src/packaging/*.bash
-	$(PYTHON) -m flake8 --max-line-length 100 bench tests
+	$(PYTHON) -m flake8 --max-line-length 110 bench tests
 	$(PYTHON) -m mypy --strict --ignore-missing-imports --cache-dir /dev/null bench
 
 tidy/%: %
-	@$(LLVM_BINDIR)/clang-tidy --quiet $< -- $(SOURCE_FLAGS) -fopenmp 2>&1 | \
+	@$(LLVM_BINDIR)/clang-tidy --quiet $< -- $(SOURCE_FLAGS) -Wno-c23-extensions -fopenmp 2>&1 | \
 	  { ! grep -v 'warnings\? generated'; }

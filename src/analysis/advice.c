@@ -15,7 +15,7 @@ static uint64_t saved_by(const struct proposal *proposal, struct cut cut, int di
       MAX(get_count(site, "element_size"), 1) * get_count(site, copy_fields_of[direction]);
   /* Instances of a template share a clause, but not an element size. */
   int64_t mapped = reach_size(proposal->usage.mapped);
-  if (cut.kind == FIXED && proposal->usage.shortest == (uint64_t)mapped)
+  if (cut.kind == FIXED && mapped > 0 && proposal->usage.shortest == (uint64_t)mapped)
     return bytes / (uint64_t)mapped * (uint64_t)(mapped - reach_size(cut.reach));
   if (cut.kind == FIXED)
     return bytes - MIN(bytes, (uint64_t)reach_size(cut.reach) * per_element);

@@ -3,7 +3,8 @@
 #include "analysis/merge.h"
 #include "report/document.h"
 
-enum { BEFORE, AFTER, MOST_KEY_FIELDS = 6 };
+enum { BEFORE, AFTER };
+enum { MOST_KEY_FIELDS = 6 };
 static const char *const side_names[] = {"before", "after"};
 
 /* Lines shift with every edit, so they are never compared. Items that agree in all these fields are

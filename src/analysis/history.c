@@ -173,7 +173,7 @@ struct repeats history_add(struct history *history, const struct copy *copy) {
   *recent = memo;
   for (size_t i = 0, blocks = memo ? block_count(&memo->print) : 0; i < blocks; i++)
     memo->print.hashes[i] = copy->print.hashes[i] | (copy->is_download ? WAS_DOWNLOAD : 0);
-  while (history->weight > most_weight)
+  while (history->oldest && history->weight > most_weight)
     drop(history, history->oldest);
   return comparison.repeats;
 }

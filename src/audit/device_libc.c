@@ -163,7 +163,7 @@ __attribute__((format(printf, 1, 2))) EXPORT int __wrap_printf(const char *forma
   for (size_t i = 0; i < count; i++) {
     const char *string = NULL;
     if (types[i] == (PA_DOUBLE | PA_FLAG_LONG_DOUBLE))
-      (void)va_arg(arguments, long double);
+      (void)va_arg(arguments, long double); // NOLINT(bugprone-branch-clone): the types differ.
     else if (types[i] == PA_DOUBLE)
       (void)va_arg(arguments, double);
     else

@@ -193,8 +193,7 @@ void recorder_observe(const struct observer *new_observer) {
 
 /* The OpenMP runtime calls the first function of this name that it finds. A program that merely
  * uses libmapwise must not shut out a profiler that its user asked for. */
-EXPORT ompt_start_tool_result_t *ompt_start_tool(unsigned version, const char *runtime);
-ompt_start_tool_result_t *ompt_start_tool(unsigned version, const char *runtime) {
+EXPORT ompt_start_tool_result_t *ompt_start_tool(unsigned version, const char *runtime) {
   const char *requested = getenv("OMP_TOOL_LIBRARIES");
   return requested && *requested ? NULL : active_recorder()->start_tool();
 }

@@ -22,10 +22,10 @@ static bool read_all(FILE *stream, GString *text, GError **error) {
 }
 
 GString *text_file_read(const char *path, GError **error) {
-  FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "rbe");
+  FILE *stream = fopen(strcmp(path, "-") == 0 ? "/dev/stdin" : path, "rbe");
   g_autoptr(GString) text = g_string_new(NULL);
   bool read = stream ? read_all(stream, text, error) : set_error(error, "%s", g_strerror(errno));
-  if (stream && stream != stdin)
+  if (stream)
     (void)fclose(stream);
   if (read && memchr(text->str, '\0', text->len))
     read = set_error(error, "it is binary or UTF-16, not UTF-8 text; save it as UTF-8");

@@ -26,7 +26,7 @@ static void grid_free(struct grid *grid) {
 
 static void place_row(struct grid *grid, size_t point, const json_t *row) {
   size_t v = 0;
-  while (!text_is(row, "variant", grid->seconds[v].name))
+  while (v + 1 < grid->variants && !text_is(row, "variant", grid->seconds[v].name))
     v++;
   grid->rows[point * grid->variants + v] = row;
   grid->labels[point] = as_elements(get_count(row, grid->axis));
@@ -43,8 +43,8 @@ static struct grid grid_of(const json_t *rows, const char *axis) {
   struct grid grid = {axis, json_array_size(points), json_array_size(variants)};
   grid.labels = g_new0(struct label, grid.points);
   grid.rows = g_new0(const json_t *, grid.points *grid.variants);
-  grid.seconds = g_new0(struct series, grid.variants + 1);
-  grid.bytes = g_new0(struct series, grid.variants + 1);
+  grid.seconds = g_new(struct series, grid.variants + 1);
+  grid.bytes = g_new(struct series, grid.variants + 1);
   for (size_t v = 0; v <= grid.variants; v++) {
     const json_t *first = json_array_get(json_array_get(variants, v), 0);
     const char *name = first ? get_text(first, "variant") : "host loop";

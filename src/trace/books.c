@@ -52,10 +52,10 @@ void books_out_of_memory(void) {
 }
 
 void *books_grow(void *memory, size_t size) {
-  memory = realloc(memory, size);
-  if (!memory)
+  void *grown = realloc(memory, size);
+  if (!grown)
     books_out_of_memory();
-  return memory;
+  return grown;
 }
 
 void *books_allocate(size_t size) {

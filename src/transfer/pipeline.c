@@ -10,6 +10,10 @@ struct slot {
 };
 
 struct progress {
+  /* Changes when a task may have become ready. Idle threads watch it, on a cache line of its own,
+   * and leave the lock alone. */
+  _Alignas(64) atomic_uint news;
+  char rest_of_line[64 - sizeof(atomic_uint)];
   const struct pipeline *pipeline;
   pthread_t caller;
   pthread_mutex_t lock;
@@ -17,8 +21,6 @@ struct progress {
   size_t running[MAX_STAGES];
   size_t next_chunk, chunks_done;
   mapwise_status status;
-  /* Changes when a task may have become ready. Idle threads watch it and leave the lock alone. */
-  _Alignas(64) atomic_uint news;
 };
 
 static void start_next_chunk(struct progress *progress, struct slot *slot) {

@@ -10,9 +10,10 @@ static mapwise_status run(struct job *job) {
     job_step_arrays(job, step, of);
     word *a = of[A].data, *b = of[B].data, *state = of[STATE].data, *out = of[OUT].data;
 
-#pragma omp target data map(to: a[0:of[A].size], b[0:of[B].size])                                                                        \
-                                     map(tofrom: state[0:of[STATE].size])                                                           \
-                                             map(from: out[0:of[OUT].size])
+    // clang-format off
+#pragma omp target data map(to: a[0:of[A].size], b[0:of[B].size]) \
+    map(tofrom: state[0:of[STATE].size]) map(from: out[0:of[OUT].size])
+    // clang-format on
     job_step(job, &operands, step);
   }
   return MAPWISE_OK;

@@ -9,9 +9,11 @@ static mapwise_status run(struct job *job) {
     job_step_arrays(job, step, of);
     word *a = of[A].data, *b = of[B].data, *state = of[STATE].data, *out = of[OUT].data;
 
-#pragma omp target data map(to: a[of[A].first:of[A].count], b[of[B].first:of[B].count])                                                                        \
-                          map(tofrom: state[of[STATE].first:of[STATE].count])                                                                      \
-                                               map(from: out[of[OUT].first:of[OUT].count])
+    // clang-format off
+#pragma omp target data map(to: a[of[A].first:of[A].count], b[of[B].first:of[B].count]) \
+    map(tofrom: state[of[STATE].first:of[STATE].count]) \
+    map(from: out[of[OUT].first:of[OUT].count])
+    // clang-format on
     job_step(job, &operands, step);
   }
   return MAPWISE_OK;

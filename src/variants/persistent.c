@@ -8,9 +8,12 @@ static mapwise_status run(struct job *job) {
   word *a = of[A].data, *b = of[B].data, *state = of[STATE].data, *out = of[OUT].data;
   word *scratch = of[SCRATCH].data;
 
-#pragma omp target data map(to: a[of[A].first:of[A].count], b[of[B].first:of[B].count])                                                                        \
-                          map(tofrom: state[of[STATE].first:of[STATE].count]) map(from: out[of[OUT].first:of[OUT].count])                   \
-                                               map(alloc: scratch[of[SCRATCH].first:of[SCRATCH].count])
+  // clang-format off
+#pragma omp target data map(to: a[of[A].first:of[A].count], b[of[B].first:of[B].count]) \
+    map(tofrom: state[of[STATE].first:of[STATE].count]) \
+    map(from: out[of[OUT].first:of[OUT].count]) \
+    map(alloc: scratch[of[SCRATCH].first:of[SCRATCH].count])
+  // clang-format on
   for (size_t step = 0; step < job->steps; step++)
     job_step(job, &operands, step);
   return MAPWISE_OK;

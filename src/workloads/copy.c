@@ -5,8 +5,10 @@ static uint64_t on_device(const struct operands *on) {
   const word *source = on->array[A];
   word *target = on->array[OUT];
   size_t n = on->count;
-#pragma omp target teams distribute parallel for map(to: source[0:n]) map(from: target[0:n])                           \
+  // clang-format off
+#pragma omp target teams distribute parallel for map(to: source[0:n]) map(from: target[0:n]) \
     num_teams(grid_teams(on->grid, n)) thread_limit(on->grid.threads)
+  // clang-format on
   for (size_t i = 0; i < n; i += 4)
     store(target, i, n, load(source, i, n));
   return 0;

@@ -6,9 +6,10 @@ static uint64_t on_device(const struct operands *on) {
   size_t n = on->count;
   uint64_t total = 0;
   /* One atomic addition a team is faster than LLVM's reduction across teams. */
-#pragma omp target teams map(to: x[0:n], y[0:n]) map(tofrom: total)                                                 \
-                                 num_teams(grid_reduction_teams(on->grid, n))                      \
-                                 thread_limit(on->grid.threads)
+  // clang-format off
+#pragma omp target teams map(to: x[0:n], y[0:n]) map(tofrom: total) \
+    num_teams(grid_reduction_teams(on->grid, n)) thread_limit(on->grid.threads)
+  // clang-format on
   {
     uint64_t of_team = 0;
 #pragma omp distribute parallel for reduction(+: of_team)

@@ -20,8 +20,10 @@ static uint64_t on_device(const struct operands *on) {
   const word *in = on->array[A];
   word *out = on->array[OUT];
   size_t n = on->count;
-#pragma omp target teams distribute parallel for map(to: in[0:n]) map(from: out[0:n])                               \
+  // clang-format off
+#pragma omp target teams distribute parallel for map(to: in[0:n]) map(from: out[0:n]) \
     num_teams(grid_teams(on->grid, n)) thread_limit(on->grid.threads)
+  // clang-format on
   for (size_t i = 0; i < n; i += 4)
     store(out, i, n, load_reversed(in, i, n));
   return 0;

@@ -8,8 +8,10 @@ static uint64_t on_device(const struct operands *on) {
   const float *x = on->array[A];
   float *y = on->array[STATE];
   size_t n = on->count;
-#pragma omp target teams distribute parallel for map(to: x[0:n]) map(tofrom: y[0:n])                                \
+  // clang-format off
+#pragma omp target teams distribute parallel for map(to: x[0:n]) map(tofrom: y[0:n]) \
     num_teams(grid_teams(on->grid, n)) thread_limit(on->grid.threads)
+  // clang-format on
   for (size_t i = 0; i < n; i += 4)
     store_floats(y, i, n, alpha * load_floats(x, i, n) + load_floats(y, i, n));
   return 0;

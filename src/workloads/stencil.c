@@ -42,8 +42,10 @@ static uint64_t on_device(const struct operands *on) {
   uint64_t residual = 0;
 #pragma omp target data map(alloc: residual)
   {
-#pragma omp target teams map(to: u[0:n]) map(from: next[0:n]) map(always, to: residual) num_teams(     \
-        grid_reduction_teams(on->grid, n)) thread_limit(on->grid.threads)
+    // clang-format off
+#pragma omp target teams map(to: u[0:n]) map(from: next[0:n]) map(always, to: residual) \
+    num_teams( grid_reduction_teams(on->grid, n)) thread_limit(on->grid.threads)
+    // clang-format on
     {
       uint64_t of_team = 0;
 #pragma omp distribute parallel for reduction(+: of_team)

@@ -23,8 +23,10 @@ static uint64_t on_device(const struct operands *on) {
   float *matrix = on->array[STATE];
   size_t height = on->count, width = on->width, pitch = on->pitch;
   size_t extent = height ? (height - 1) * pitch + width : 0;
-#pragma omp target teams distribute parallel for collapse(2) map(tofrom: matrix[0:extent])                                   \
+  // clang-format off
+#pragma omp target teams distribute parallel for collapse(2) map(tofrom: matrix[0:extent]) \
     num_teams(grid_teams(on->grid, height *(width + 3))) thread_limit(on->grid.threads)
+  // clang-format on
   for (size_t row = 0; row < height; row++)
     for (size_t i = 0; i < width; i += 4) {
       float *line = matrix + row * pitch;

@@ -5,9 +5,10 @@ static uint64_t on_device(const struct operands *on) {
   const word *a = on->array[A], *b = on->array[B];
   word *sum = on->array[OUT];
   size_t n = on->count;
-#pragma omp target teams distribute parallel for map(to: a[0:n], b[0:n]) map(from: sum[0:n])                         \
-                                                         num_teams(grid_teams(on->grid, n))        \
-                                                         thread_limit(on->grid.threads)
+  // clang-format off
+#pragma omp target teams distribute parallel for map(to: a[0:n], b[0:n]) map(from: sum[0:n]) \
+    num_teams(grid_teams(on->grid, n)) thread_limit(on->grid.threads)
+  // clang-format on
   for (size_t i = 0; i < n; i += 4)
     store(sum, i, n, load(a, i, n) + load(b, i, n));
   return 0;

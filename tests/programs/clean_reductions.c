@@ -28,8 +28,10 @@ int main(void) {
     weights[b] = sums[b] = b;
   }
 #pragma omp target update to(offsets, counters)
-#pragma omp target teams distribute parallel for map(to: values) map(tofrom: weights)                                \
+  // clang-format off
+#pragma omp target teams distribute parallel for map(to: values) map(tofrom: weights) \
     reduction(+: sums[0:BINS]) reduction(max: largest) firstprivate(factors)
+  // clang-format on
   for (int i = 0; i < N; i++) {
     int bin = bin_of(values[i]);
     sums[bin] += (long)offsets[bin] * factors[i % 4];

@@ -13,16 +13,20 @@ int main(void) {
     in[i] = i;
 #pragma omp parallel for num_threads(PARTS)
   for (int part = 0; part < PARTS; part++) {
-#pragma omp target teams distribute parallel for device(part % omp_get_num_devices())              \
+    // clang-format off
+#pragma omp target teams distribute parallel for device(part % omp_get_num_devices()) \
     map(to: in[part * N:N]) map(from: middle[part * N:N])
+    // clang-format on
     for (int i = part * N; i < (part + 1) * N; i++)
       middle[i] = 2 * in[i];
   }
   for (int i = 0; i < PARTS * N; i++)
     middle[i] += 1;
   for (int part = 0; part < PARTS; part++) {
-#pragma omp target teams distribute parallel for nowait map(to: middle[part * N:N])                                        \
+    // clang-format off
+#pragma omp target teams distribute parallel for nowait map(to: middle[part * N:N]) \
     map(from: out[part * N:N])
+    // clang-format on
     for (int i = part * N; i < (part + 1) * N; i++)
       out[i] = middle[i] * 3;
   }

@@ -12,8 +12,10 @@ int main(void) {
   static int low[N], high[N];
   long total = 0;
   for (int repeat = 0; repeat < 5; repeat++) {
-#pragma omp target teams distribute parallel for map(from: low[0:10]) map(to: high[N - 10:10])                           \
-                                                                             reduction(+: total)
+    // clang-format off
+#pragma omp target teams distribute parallel for map(from: low[0:10]) map(to: high[N - 10:10]) \
+    reduction(+: total)
+    // clang-format on
     for (int i = 0; i < N; i++) {
       low[i] = i + repeat;
       total += high[i];

@@ -19,8 +19,10 @@ int main(int argc, char **argv) {
   for (size_t i = 0; i < n; i++)
     fixed[i] = state[i] = result[i] = (int)i + 1;
   for (int step = 0; step < 6; step++) {
-#pragma omp target teams distribute parallel for nowait map(to: fixed[0:n]) map(tofrom: state[0:n])                     \
-    map(from: result[0:n])
+    // clang-format off
+#pragma omp target teams distribute parallel for nowait map(to: fixed[0:n]) \
+    map(tofrom: state[0:n]) map(from: result[0:n])
+    // clang-format on
     for (size_t i = 0; i < n; i++)
       result[i] = -(state[i] += fixed[i]);
 #pragma omp taskwait

@@ -14,9 +14,11 @@ static int process(const mapwise_chunk *chunk, void *context) {
   uint8_t *state = chunk->data[1], *out = chunk->data[2], *scratch = chunk->data[3];
   size_t width = sample->width, first = chunk->first, n = chunk->count * width;
   /* Without num_teams, LLVM 19 aborts when this is called on a worker of a parallel region. */
-#pragma omp target teams distribute parallel for map(to: in[0:n]) map(tofrom: state[0:n])                               \
-    map(from: out[0:n]) map(alloc: scratch[0:n]) num_teams(grid_teams(device.grid, n))               \
+  // clang-format off
+#pragma omp target teams distribute parallel for map(to: in[0:n]) map(tofrom: state[0:n]) \
+    map(from: out[0:n]) map(alloc: scratch[0:n]) num_teams(grid_teams(device.grid, n)) \
     thread_limit(device.grid.threads)
+  // clang-format on
   for (size_t i = 0; i < n; i++) {
     scratch[i] = (uint8_t)(in[i] + first + i / width);
     out[i] = scratch[i];
