@@ -161,3 +161,22 @@ def test_the_drivers_workloads(here):
             assert "unseen" not in profile
             assert ("oversized-range" in kinds) == (variant == "full"), (workload, variant)
             assert variant == "full" or profile["run"].returncode == 0, profile["run"].stderr
+
+
+def test_rows_of_run_time_length_get_a_clause_that_works(here):
+    source = (PROGRAMS / "indirect_arrays.c").read_text()
+    before = here.profile("audit", here.build("audit", source, "-O3", "-march=native"))
+    suggestion = finding(before, "oversized-range", "matrix")["suggestion"]
+    after = audit(here, source.replace("map(tofrom: matrix[0:n][0:m])", suggestion))
+    assert after["run"].stdout == before["run"].stdout
+    assert before["totals"]["d2h_bytes"] - after["totals"]["d2h_bytes"] == 37 * 10 * 8
+
+
+def test_unified_shared_memory_is_never_shown_as_no_traffic(here):
+    app = here.build("audit", """#pragma omp requires unified_shared_memory
+        int main(void) {
+          int data[100] = {0};
+          #pragma omp target
+          data[5]++;
+        }""")
+    assert "an unknown amount" in here.mapwise("audit", "--max-bytes=0", "--", app, status=1).stderr

@@ -33,8 +33,10 @@ def check_prefix(here, prefix):
     assert "600 needed" in here.run(mapwise, "audit", "--", "./audited", env=env, status=1).stderr
     assert not list((here / "temporary").iterdir())
 
-    here.run("sh", "-c", f'eval {CLANG}++ {" ".join(OFFLOAD)} -x c++ {ROOT}/docs/examples/stream.c '
-             '-x none "$(pkg-config --cflags --libs mapwise)" -o client',
+
+def check_client(here, prefix):
+    here.run("sh", "-c", f'{CLANG}++ {" ".join(OFFLOAD)} -x c++ {ROOT}/docs/examples/stream.c '
+             '-x none $(pkg-config --cflags --libs mapwise) -o client',
              env={"PKG_CONFIG_PATH": str(prefix / "lib/pkgconfig")})
     assert here.run("./client").stdout == "8000000 bytes up, 4000000 down\n"
 
@@ -45,6 +47,9 @@ def test_installing_and_the_archive(packaged, here):
     assert not [path for path in (packaged / "undone").rglob("*") if not path.is_dir()]
     check_prefix(here, prefix)
     check_prefix(here, packaged / "unpacked")
+    prefix = prefix.rename(packaged / "moved")
+    check_client(here, prefix)
+    check_client(here, packaged / "unpacked")
 
     assert (packaged / "archive.tar.xz").stat().st_size < 56 << 20
     needed = here.run("ldd", packaged / "unpacked/lib/mapwise/mapwise-driver",

@@ -4,7 +4,7 @@ import signal
 import subprocess
 
 import pytest
-from conftest import BUILD, CASES, CLANG, MAPWISE, PROGRAMS, findings_of, moved, site_of
+from conftest import BUILD, CASES, CLANG, MAPWISE, PROGRAMS, ROOT, findings_of, moved, site_of
 
 HALF_USED = CASES / "half_used_sum.c"
 
@@ -212,3 +212,9 @@ def test_the_librarys_meter_and_a_trace_agree(here, static):
     assert here.run(app).stdout == profile["run"].stdout == "5000400"
     assert (profile["totals"]["h2d_bytes"], profile["findings"]) == (5000400, [])
     assert "OMP_TOOL" in here.run(app, env={"OMP_TOOL": "disabled"}, status=3).stdout
+
+
+def test_the_static_library_needs_no_further_flags(here):
+    app = here.build("trace", ROOT / "docs/examples/stream.c", f"-I{BUILD / 'include'}",
+                     BUILD / "lib/libmapwise.a")
+    assert here.run(app).stdout == "8000000 bytes up, 4000000 down\n"

@@ -48,6 +48,27 @@ static char *trimmed_text(const json_t *site, struct reach reach) {
   return with_bounds(site, &section, lower, length);
 }
 
+/* The rows that hold some elements, where only the program can work out how long a row is. */
+static char *variable_rows_text(const json_t *site, struct reach reach) {
+  g_auto(section_t) section = section_parse(get_text(site, "expression"));
+  uint64_t size = get_count(site, "element_size");
+  g_autofree char *lower = reach.first
+                               ? g_strdup_printf("%" PRIu64 " / sizeof %s[0]",
+                                                 (uint64_t)reach.first * size, section.prefix)
+                               : g_strdup("0");
+  return g_strdup_printf("%s[%s:%" PRIu64 " / sizeof %s[0]%s%s + 1]", section.prefix, lower,
+                         (uint64_t)reach.end * size - 1, section.prefix, reach.first ? " - " : "",
+                         reach.first ? lower : "");
+}
+
+static char *cut_text(const json_t *site, struct cut cut) {
+  if (cut.kind == FIXED && get_flag(site, "variable_rows") && cut.reach.first >= 0)
+    return variable_rows_text(site, cut.reach);
+  if (!cut.kind || !get_count(site, "row_elements"))
+    return NULL;
+  return cut.kind == FIXED ? section_text(site, cut.reach) : trimmed_text(site, cut.reach);
+}
+
 char *clause_text(const json_t *site, const char *map_type, const char *item) {
   const char *modifiers = get_text(site, "modifiers");
   if (text_is(site, "directive", "target update"))
@@ -65,18 +86,16 @@ static const char *type_text(const struct proposal *proposal) {
 
 char *proposal_clause(const struct proposal *proposal) {
   const json_t *site = proposal->site;
-  bool can_cut = get_count(site, "row_elements") > 0;
   if (!proposal->editable)
     return NULL;
   /* An update has no type that copies nothing, but an empty section does. */
   if (text_is(site, "directive", "target update") && !proposal->keeps[UP] &&
       !proposal->keeps[DOWN]) {
-    g_autofree char *empty = can_cut ? section_text(site, (struct reach){0}) : NULL;
+    g_autofree char *empty =
+        get_count(site, "row_elements") ? section_text(site, (struct reach){0}) : NULL;
     return empty ? clause_text(site, get_text(site, "map_type"), empty) : NULL;
   }
-  g_autofree char *item = !can_cut || !proposal->cut.kind ? NULL
-                          : proposal->cut.kind == FIXED   ? section_text(site, proposal->cut.reach)
-                                                          : trimmed_text(site, proposal->cut.reach);
+  g_autofree char *item = cut_text(site, proposal->cut);
   if (!item && text_is(site, "map_type", type_text(proposal)))
     return NULL;
   return clause_text(site, type_text(proposal), item ? item : get_text(site, "expression"));

@@ -151,7 +151,9 @@ static void respect_users(struct proposal *owner, GHashTable *by_key) {
     if (user && memcmp(&before, &keep, sizeof keep) != 0)
       owner->blocker = user->site;
   }
-  owner->cut = can_take_section(owner) ? cut_to(owner, keep) : (struct cut){NO_CUT};
+  bool can_cut =
+      can_take_section(owner) || (owner->editable && get_flag(owner->site, "variable_rows"));
+  owner->cut = can_cut ? cut_to(owner, keep) : (struct cut){NO_CUT};
 }
 
 static void follow(struct proposal *user, struct proposal *owner) {

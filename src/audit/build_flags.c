@@ -34,9 +34,10 @@ static const char *const host_instrumentation[] = {
     "-inlinehint-threshold=40"};
 
 /* Optimising invents and drops accesses, so device code stays as written until it is linked. There
- * locals go into registers, the accesses that remain get hooks, and only then is it optimised. */
+ * locals go into registers, the accesses that remain get hooks, and only then is it optimised,
+ * without the vectoriser, which could only warn about each `simd` loop. */
 static const char *const device_instrumentation[] = {
-    "-passes=function(sroa),cgscc(inline),function(sroa,memprof),asan<kernel>,default<O2>",
+    "-passes=function(sroa),cgscc(inline),function(sroa,memprof),asan<kernel>,thinlto-pre-link<O2>",
     "-asan-instrumentation-with-call-threshold=0",
     "-asan-opt=0",
     "-asan-stack=0",
@@ -94,6 +95,9 @@ static bool take_arguments(struct command *command, char **arguments, int depth,
     } else if (!matches(dropped, argument)) {
       command->links &= !matches("^-(c|S|E|M|MM|r|fsyntax-only)$", argument);
       command->makes_text |= matches("^-(S|E|M|MM)$", argument);
+      /* Device code for another processor would be linked apart from the hooks. */
+      if (matches("^-m(arch|cpu|tune)=", argument))
+        add(command, "-Xarch_host");
       add(command, "%s", argument);
       if (next[1] && matches(takes_value, argument))
         add(command, "%s", *++next);

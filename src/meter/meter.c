@@ -1,13 +1,22 @@
 #include "meter/recorder.h"
 #include "transfer/device.h"
 
+#include <dlfcn.h>
 #include <omp.h>
+
+/* For a program that links libmapwise.a without the stand-in libomp.so: the runtime cannot find
+ * that name through the program's rpath, but this can, and does so before the runtime starts.
+ * The loader takes the rpath from the return address, hence no tail call. */
+__attribute__((constructor(0), disable_tail_calls)) static void help_runtime_find_ompt(void) {
+  dlopen("libomp.so", RTLD_LAZY);
+}
 
 static mapwise_status read_totals(mapwise_counts *totals) {
   mapwise_status status = device_check(0);
   if (status)
     return status;
-  /* A runtime that starts its devices lazily has reported none until it is asked about one. */
+  /* The runtime looks for tools, and may start its devices, only when it is first needed. */
+  omp_get_max_threads();
   omp_target_is_present(totals, 0);
   status = active_recorder()->status();
   if (!status)

@@ -164,9 +164,9 @@ static void count_staged(const struct event *event) {
   record(ompt_scope_beginend, event);
 }
 
-static void enter_library(const char *function, const void *caller) {
+static void enter_library(struct library_call call) {
   if (observer && observer->enter_library)
-    observer->enter_library(function, caller);
+    observer->enter_library(call);
 }
 
 static void leave_library(void) {

@@ -26,11 +26,18 @@ struct event {
   const void *caller;
 };
 
+/* One of libmapwise's public functions, and where the program called it. */
+struct library_call {
+  const char *function;
+  const void *caller;
+};
+#define THIS_CALL ((struct library_call){__func__, __builtin_return_address(0)})
+
 /* Called on the thread that the runtime works on, before and after each operation. */
 struct observer {
   void (*begin)(const struct event *event);
   void (*end)(const struct event *event);
-  void (*enter_library)(const char *function, const void *caller);
+  void (*enter_library)(struct library_call call);
   void (*leave_library)(void);
 };
 
@@ -44,7 +51,7 @@ struct recorder {
   /* Records bytes that a kernel carried over the link itself, which the runtime cannot see. */
   void (*count_staged)(const struct event *event);
   /* Until leave_library(), this thread's runtime calls are libmapwise's own. Calls nest. */
-  void (*enter_library)(const char *function, const void *caller);
+  void (*enter_library)(struct library_call call);
   void (*leave_library)(void);
 };
 

@@ -91,6 +91,14 @@ static void tell_pointer_member(const struct story *story) {
   g_autofree char *member = shape->element_size ? shape_member_at(shape, offset) : NULL;
   const char *expression = get_text(story->site, "expression"),
              *variable = get_text(story->site, "variable");
+  /* The standard library's own members are no use to anyone. */
+  if (member && (strstr(member, "._M_") || strstr(member, ".__"))) {
+    MESSAGE("a kernel %s the contents of %s, which are in host memory: mapping it at %s copies "
+            "only the container",
+            verb(story), variable, story->place);
+    CURE("take a pointer to its elements, map that with a section, and use it in the kernel");
+    return;
+  }
   bool indexed = shape->row_elements && reach_size(story->mapped) > 1;
   bool arrow = !indexed && strchr(expression, '[') && member && *member;
   g_autofree char *pointer = g_strconcat(variable,

@@ -227,6 +227,10 @@ static void describe_usage(const struct process *process, struct site_view *view
     set_count(view->json, "element_size", shape->element_size);
   if (shape->row_elements)
     set_count(view->json, "row_elements", shape->row_elements);
+  /* A section of one row may be a part of it, which no expression in rows could give. */
+  if (shape->variable_rows && !view->origin && g_strcmp0(section.length, "1") != 0 &&
+      !*section.suffix)
+    json_object_set_new(view->json, "variable_rows", json_true());
   if (shape->row_elements && *shape->row_shape)
     set_text(view->json, "row_shape", shape->row_shape);
 

@@ -124,6 +124,7 @@ struct shape shape_of(const struct use *use, const struct section *section) {
   if (dwarf_aggregate_size(&cursor->type, &size) == 0 && !strchr(section->suffix, '.')) {
     shape.element_size = size;
     shape.row_elements = row;
+    shape.variable_rows = has_rows && !row;
     shape.element = cursor->type;
   }
   return shape;

@@ -228,7 +228,9 @@ static void write_verdict(struct page *page, const json_t *profile) {
   g_autoptr(GString) text = g_string_new(NULL);
   g_string_printf(text, "%s bytes moved",
                   as_count(bytes_moved(json_object_get(profile, "totals"))).text);
-  if (json_object_get(summary, "needed_bytes"))
+  if (get_flag(profile, "shared_memory"))
+    g_string_append(text, " in copies, and an unknown amount through shared memory");
+  else if (json_object_get(summary, "needed_bytes"))
     g_string_append_printf(text, ", %s needed", as_count(get_count(summary, "needed_bytes")).text);
   else if (get_count(summary, "wasted_bytes"))
     g_string_append_printf(text, ", %s of them wasted",
@@ -280,8 +282,10 @@ void profile_page(struct page *page, const json_t *profile, bool everything) {
       !json_array_size(findings)) {
     page_paragraph(
         page, WARNING,
-        "The program never offloaded: no target construct reached a device. If it has some, "
-        "check that it was built with -fopenmp-targets or --offload-arch.");
+        !get_flag(profile, "complete")
+            ? "Nothing had been offloaded by then."
+            : "The program never offloaded: no target construct reached a device. If it has some, "
+              "check that it was built with -fopenmp-targets or --offload-arch.");
     return;
   }
   write_totals(page, profile);

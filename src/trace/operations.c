@@ -326,11 +326,11 @@ static void end(const struct event *event) {
   }
 }
 
-static void enter_library(const char *function, const void *caller) {
+static void enter_library(struct library_call call) {
   if (library_depth++ > 0 || !books_open())
     return;
   books_lock();
-  enter_own(CALL_LIBRARY, function, caller);
+  enter_own(CALL_LIBRARY, call.function, call.caller);
   books_unlock();
 }
 

@@ -7,7 +7,7 @@
 #include <omp.h>
 
 static mapwise_status copy(bool upload, const void *device_memory, const void *host, size_t bytes,
-                           int device, const void *caller) {
+                           int device, struct library_call call) {
   mapwise_status status = device_check(device);
   if (status || bytes == 0)
     return status;
@@ -18,18 +18,18 @@ static mapwise_status copy(bool upload, const void *device_memory, const void *h
   struct plan plan =
       plan_copy(bytes, rows_are_pinned(rows, bytes) ? HOST_PINNED : HOST_PAGEABLE, 0, 0);
   struct buffer *pinned;
-  active_recorder()->enter_library("mapwise_copy", caller);
+  active_recorder()->enter_library(call);
   status = pool_take(&pinned, PINNED_MEMORY, plan.pinned_bytes, device);
   if (!status)
     status = flow_copy(upload, (char *)device_memory, rows, bytes, device, plan,
-                       pinned ? pinned->data : NULL, caller);
+                       pinned ? pinned->data : NULL, call);
   pool_give_back(pinned);
   active_recorder()->leave_library();
   return status;
 }
 
 static mapwise_status update(bool upload, const char *host, size_t bytes, int device,
-                             const void *caller) {
+                             struct library_call call) {
   mapwise_status status = device_check(device);
   if (status || bytes == 0)
     return status;
@@ -39,23 +39,23 @@ static mapwise_status update(bool upload, const char *host, size_t bytes, int de
   char *last = omp_get_mapped_ptr(host + bytes - 1, device);
   if (!first || !last || (uintptr_t)last - (uintptr_t)first != bytes - 1)
     return MAPWISE_NOT_MAPPED;
-  return copy(upload, first, host, bytes, device, caller);
+  return copy(upload, first, host, bytes, device, call);
 }
 
 mapwise_status mapwise_copy_to_device(void *device_memory, const void *host, size_t bytes,
                                       int device) {
-  return copy(true, device_memory, host, bytes, device, __builtin_return_address(0));
+  return copy(true, device_memory, host, bytes, device, THIS_CALL);
 }
 
 mapwise_status mapwise_copy_from_device(void *host, const void *device_memory, size_t bytes,
                                         int device) {
-  return copy(false, device_memory, host, bytes, device, __builtin_return_address(0));
+  return copy(false, device_memory, host, bytes, device, THIS_CALL);
 }
 
 mapwise_status mapwise_update_to(const void *host, size_t bytes, int device) {
-  return update(true, host, bytes, device, __builtin_return_address(0));
+  return update(true, host, bytes, device, THIS_CALL);
 }
 
 mapwise_status mapwise_update_from(void *host, size_t bytes, int device) {
-  return update(false, host, bytes, device, __builtin_return_address(0));
+  return update(false, host, bytes, device, THIS_CALL);
 }

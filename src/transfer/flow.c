@@ -80,7 +80,7 @@ static mapwise_status cross(const struct run *run, struct task task, mapwise_dir
   const struct recorder *recorder = active_recorder();
   bool up = direction == MAPWISE_TO;
   mapwise_status status = MAPWISE_OK;
-  recorder->enter_library(flow->function ? "mapwise_stream" : "mapwise_copy", flow->caller);
+  recorder->enter_library(flow->call);
   for (size_t i = 0; i < flow->lane_count && !status; i++) {
     if (!(flow->lanes[i].direction & direction))
       continue;
@@ -186,7 +186,7 @@ mapwise_status flow_run(const struct flow *flow) {
 }
 
 mapwise_status flow_copy(bool upload, char *device_memory, struct rows rows, size_t bytes,
-                         int device, struct plan plan, char *pinned, const void *caller) {
+                         int device, struct plan plan, char *pinned, struct library_call call) {
   struct lane lane = {rows, 1, upload ? MAPWISE_TO : MAPWISE_FROM, plan.pinned_bytes > 0};
   return flow_run(&(struct flow){.lanes = &lane,
                                  .lane_count = 1,
@@ -195,5 +195,5 @@ mapwise_status flow_copy(bool upload, char *device_memory, struct rows rows, siz
                                  .device = device,
                                  .pinned = pinned,
                                  .device_memory = device_memory,
-                                 .caller = caller});
+                                 .call = call});
 }

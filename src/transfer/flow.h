@@ -2,6 +2,7 @@
  * compute, download, scatter. Copies and streams are both flows, with some stages left out. */
 #pragma once
 
+#include "meter/recorder.h"
 #include "transfer/plan.h"
 #include "transfer/staging.h"
 
@@ -25,7 +26,7 @@ struct flow {
   char *device_memory;
   mapwise_chunk_function *function;
   void *context;
-  const void *caller;
+  struct library_call call;
 };
 
 /* The room for `elements` elements of an array in a buffer. */
@@ -38,7 +39,7 @@ mapwise_status flow_run(const struct flow *flow);
 
 /* Copies `bytes` packed bytes of `rows` as `plan` says, through `pinned` if it stages. */
 mapwise_status flow_copy(bool upload, char *device_memory, struct rows rows, size_t bytes,
-                         int device, struct plan plan, char *pinned, const void *caller);
+                         int device, struct plan plan, char *pinned, struct library_call call);
 
 /* Calls a chunk function with `device` as the default device. */
 mapwise_status flow_call(mapwise_chunk_function *function, const mapwise_chunk *chunk,

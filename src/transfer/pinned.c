@@ -51,7 +51,7 @@ mapwise_status mapwise_pinned_alloc(void **memory, size_t bytes, int device) {
   mapwise_status status = device_check(device);
   if (status || bytes == 0)
     return status;
-  active_recorder()->enter_library(__func__, __builtin_return_address(0));
+  active_recorder()->enter_library(THIS_CALL);
   status = allocate(memory, bytes, device);
   active_recorder()->leave_library();
   return status;

@@ -79,7 +79,7 @@ static size_t pinned_bytes_for(const struct flow *flow) {
 static mapwise_status copy_chunk(const struct flow *flow, const mapwise_chunk *chunk,
                                  mapwise_direction direction) {
   mapwise_status status = MAPWISE_OK;
-  active_recorder()->enter_library("mapwise_stream", flow->caller);
+  active_recorder()->enter_library(flow->call);
   for (size_t i = 0; i < flow->lane_count && !status; i++) {
     const struct lane *lane = &flow->lanes[i];
     if (!(lane->direction & direction))
@@ -87,7 +87,7 @@ static mapwise_status copy_chunk(const struct flow *flow, const mapwise_chunk *c
     struct rows rows = lane->rows;
     rows.first += chunk->first * rows.stride;
     status = flow_copy(direction == MAPWISE_TO, chunk->data[i], rows, chunk->count * rows.width,
-                       flow->device, lane_plan(flow, lane), flow->pinned, flow->caller);
+                       flow->device, lane_plan(flow, lane), flow->pinned, flow->call);
   }
   active_recorder()->leave_library();
   return status;
@@ -114,7 +114,7 @@ static mapwise_status run_in_turn(const struct flow *flow) {
 
 static mapwise_status run_with_buffers(struct flow *flow) {
   struct buffer *pinned = NULL, *on_device = NULL;
-  active_recorder()->enter_library("mapwise_stream", flow->caller);
+  active_recorder()->enter_library(flow->call);
   mapwise_status status = pool_take(&pinned, PINNED_MEMORY, pinned_bytes_for(flow), flow->device);
   if (!status)
     status = pool_take(&on_device, DEVICE_MEMORY, flow->plan.device_bytes, flow->device);
@@ -149,7 +149,7 @@ mapwise_status mapwise_stream(const mapwise_array *arrays, size_t array_count, s
                       .device = device,
                       .function = function,
                       .context = context,
-                      .caller = __builtin_return_address(0)};
+                      .call = THIS_CALL};
   struct demand demand = demand_of(&flow, options);
   do {
     status = plan_stream(&demand, &flow.plan);

@@ -5,14 +5,18 @@
 
 #define CALLER __builtin_return_address(0)
 
+/* A library's constructors can run first, and reach the program's instances of templates. */
+static bool started;
+
 #define DEFINE_HOOKS(size, type)                                                                   \
   typedef type __attribute__((aligned(1), may_alias)) state##size;                                 \
   void mapwise_host_load##size(uintptr_t address) {                                                \
-    if (*card_of(address) && *(state##size *)shadow_of(address) & EACH_BYTE(type, HOST_STALE))     \
+    if (started && *card_of(address) &&                                                            \
+        *(state##size *)shadow_of(address) & EACH_BYTE(type, HOST_STALE))                          \
       mapwise_audit_host_access(address, size, false, CALLER);                                     \
   }                                                                                                \
   void mapwise_host_store##size(uintptr_t address) {                                               \
-    uint8_t card = *card_of(address);                                                              \
+    uint8_t card = started ? *card_of(address) : 0;                                                \
     if (!card)                                                                                     \
       return;                                                                                      \
     state##size *shadow = (state##size *)shadow_of(address);                                       \
@@ -54,4 +58,5 @@ void __asan_handle_no_return(void) {}
 /* Before any constructor of the user's, whose hooks need the shadow. */
 __attribute__((constructor(1))) static void start(void) {
   mapwise_audit_start();
+  started = true;
 }
