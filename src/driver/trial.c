@@ -90,16 +90,16 @@ static mapwise_status compute_reference(struct trial *trial, struct schedule sch
 mapwise_status trial_open(struct trial *trial, const struct job *job, uint64_t seed,
                           struct schedule schedule) {
   *trial = (struct trial){.job = *job, .seed = seed, .result = result_role(job)};
-  for (enum role role = 0; role < ROLE_COUNT; role++) {
-    if (!job_has(job, role))
-      continue;
+  mapwise_status status = mapwise_pinned_alloc(
+      (void **)&trial->job.scalars, (size_t)omp_get_max_threads() * sizeof(uint64_t), job->device);
+  for (enum role role = 0; role < ROLE_COUNT && !status; role++) {
     struct array *array = &trial->job.arrays[role];
-    mapwise_status status = allocate(&array->data, array->size, job->pinned, job->device);
-    if (status)
-      return status;
-    fill(trial, role);
+    if (job_has(job, role))
+      status = allocate(&array->data, array->size, job->pinned, job->device);
+    if (!status)
+      fill(trial, role);
   }
-  return compute_reference(trial, schedule);
+  return status ? status : compute_reference(trial, schedule);
 }
 
 void trial_close(struct trial *trial) {
@@ -109,6 +109,7 @@ void trial_close(struct trial *trial) {
     else
       free(trial->job.arrays[role].data);
   free(trial->expected);
+  mapwise_pinned_free(trial->job.scalars);
 }
 
 static size_t count_changed(const struct trial *trial, size_t first, size_t end) {

@@ -23,7 +23,6 @@ static const size_t largest_turn = 2 * GIB;
 static const size_t larger_than_cache = 8 * MIB;
 /* So little data that handling it again costs less than one more wait for the device. */
 static const size_t cheaper_than_a_wait = 256 * KIB;
-static const size_t cheaper_than_copies = MIB;
 
 static size_t usable_threads(int limit, size_t bytes) {
   if (omp_get_active_level() >= omp_get_max_active_levels() || bytes < 2 * bytes_per_thread)
@@ -74,7 +73,7 @@ struct plan plan_copy(size_t bytes, enum host_memory memory, int threads, size_t
 static enum method choose_method(const struct demand *demand, size_t bytes) {
   size_t again = demand->options.passes ? demand->options.passes - 1 : 0;
   bool all_staged = demand->pageable_size == demand->moved_size;
-  if ((all_staged || bytes <= cheaper_than_a_wait) && again <= cheaper_than_copies / bytes)
+  if ((all_staged || bytes <= cheaper_than_a_wait) && again == 0)
     return IN_PLACE;
   return again < FEW_PASSES ? OVERLAPPED : IN_TURN;
 }

@@ -1,5 +1,7 @@
 #include "variants/job.h"
 
+#include <omp.h>
+
 struct job job_describe(const struct workload *workload, const struct problem *problem) {
   struct block range = {problem->offset, problem->used, 1, 1, problem->offset};
   struct block block = workload->block ? workload->block(problem) : range;
@@ -47,6 +49,7 @@ static void run_step(struct job *job, step_function *function, const struct oper
   struct operands of_step = *operands;
   for (enum role role = 0; role < ROLE_COUNT; role++)
     of_step.array[role] = operands->array[cast(job, role, step)];
+  of_step.scalar = &job->scalars[omp_get_thread_num()];
   job->readings += function(&of_step);
 }
 

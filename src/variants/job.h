@@ -19,7 +19,8 @@ struct job {
   size_t steps;
   struct grid grid;
   int device;
-  bool pinned; /* The arrays are in pinned memory. */
+  bool pinned;       /* The arrays are in pinned memory. */
+  uint64_t *scalars; /* One for each thread that may launch a step. */
   /* The sum of the scalars that the steps returned. */
   _Atomic uint64_t readings;
 };

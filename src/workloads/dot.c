@@ -4,10 +4,11 @@
 static uint64_t on_device(const struct operands *on) {
   const word *x = on->array[A], *y = on->array[B];
   size_t n = on->count;
-  uint64_t total = 0;
+  uint64_t *total = on->scalar;
+  *total = 0;
   /* One atomic addition a team is faster than LLVM's reduction across teams. */
   // clang-format off
-#pragma omp target teams map(to: x[0:n], y[0:n]) map(tofrom: total) \
+#pragma omp target teams map(to: x[0:n], y[0:n]) map(tofrom: total[0:1]) \
     num_teams(grid_reduction_teams(on->grid, n)) thread_limit(on->grid.threads)
   // clang-format on
   {
@@ -19,9 +20,9 @@ static uint64_t on_device(const struct operands *on) {
         of_team += (uint64_t)xs[k] * ys[k];
     }
 #pragma omp atomic
-    total += of_team;
+    *total += of_team;
   }
-  return total;
+  return *total;
 }
 
 static uint64_t on_host(const struct operands *on) {

@@ -39,11 +39,12 @@ static uint64_t on_device(const struct operands *on) {
   const float *u = on->array[A];
   float *next = on->array[OUT];
   size_t n = on->count;
-  uint64_t residual = 0;
-#pragma omp target data map(alloc: residual)
+  uint64_t *residual = on->scalar;
+  *residual = 0;
+#pragma omp target data map(alloc: residual[0:1])
   {
     // clang-format off
-#pragma omp target teams map(to: u[0:n]) map(from: next[0:n]) map(always, to: residual) \
+#pragma omp target teams map(to: u[0:n]) map(from: next[0:n]) map(always, to: residual[0:1]) \
     num_teams( grid_reduction_teams(on->grid, n)) thread_limit(on->grid.threads)
     // clang-format on
     {
@@ -52,11 +53,11 @@ static uint64_t on_device(const struct operands *on) {
       for (size_t i = 0; i < n; i += 4)
         of_team += sweep_quad(u, next, i, n);
 #pragma omp atomic
-      residual += of_team;
+      *residual += of_team;
     }
-#pragma omp target update from(residual)
+#pragma omp target update from(residual[0:1])
   }
-  return residual;
+  return *residual;
 }
 
 static uint64_t on_host(const struct operands *on) {

@@ -40,6 +40,9 @@ struct operands {
   void *array[ROLE_COUNT];
   size_t count, width, pitch;
   struct grid grid;
+  /* For a reduction's result. It is pinned: a copy to pageable memory would hold up every other
+   * thread's launches until the kernel before it has finished. */
+  uint64_t *scalar;
 };
 
 /* Returns the scalar that the step computes, or 0. The scalars of chunks add up. */
