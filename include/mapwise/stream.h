@@ -29,6 +29,9 @@ typedef struct mapwise_array {
 
 typedef struct mapwise_chunk {
   size_t first, count; /* The elements of this chunk. */
+  /* If not 0, the kernel works on host memory, and is fastest with this `num_teams` or less: a few
+   * teams that loop read and write at the same time, and so fill the link both ways. */
+  int most_teams;
   /* Element `first` of each array, for use inside target regions only. The memory is present on
    * the default device, so map clauses on these pointers copy nothing. */
   void *data[MAPWISE_MAX_ARRAYS];

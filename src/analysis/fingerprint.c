@@ -24,6 +24,10 @@ void fingerprint_fill(const struct fingerprint *print, const char *contents, siz
                       size_t end) {
   for (size_t i = first; i < end; i++) {
     struct span block = block_span(print, i);
+    /* The processor's own prefetcher starts anew at each page. */
+    for (size_t ahead = 0; ahead < 512 && print->shift == LARGEST_SHIFT; ahead += 64)
+      __builtin_prefetch(
+          (const void *)((uintptr_t)contents + (block.end - print->span.begin) + ahead));
     print->hashes[i] = hash_bytes(contents + (block.begin - print->span.begin), span_size(block));
   }
 }

@@ -4,20 +4,21 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <unistd.h>
 
-enum { MOST_HELPERS = 15, BLOCKS_A_TURN = 64 };
+enum { MOST_HELPERS = 15, BLOCKS_A_TURN = 32 };
 static const size_t bytes_per_helper = 512 * KIB;
 
 static struct {
-  pthread_mutex_t lock;
-  pthread_cond_t work_posted;
-  size_t helpers, seats; /* `seats` more helpers may join the job. */
+  sem_t calls; /* Unlike a condition variable, it lets all helpers wake at once. */
+  size_t helpers;
   pid_t process;
   struct fingerprint print;
   const char *contents;
+  atomic_bool open; /* Helpers may join the job. */
   atomic_size_t next_block, working;
 } crew;
 
@@ -31,13 +32,10 @@ static void hash_blocks(void) {
 
 static void *help(void *unused) {
   for (;;) {
-    pthread_mutex_lock(&crew.lock);
-    while (crew.seats == 0)
-      pthread_cond_wait(&crew.work_posted, &crew.lock);
-    crew.seats--;
+    sem_wait(&crew.calls);
     crew.working++;
-    pthread_mutex_unlock(&crew.lock);
-    hash_blocks();
+    if (crew.open)
+      hash_blocks();
     crew.working--;
   }
   return NULL;
@@ -46,9 +44,8 @@ static void *help(void *unused) {
 /* The helpers take no signals, which are the program's. */
 static void hire(void) {
   crew.process = getpid();
-  crew.lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-  crew.work_posted = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
-  crew.helpers = 0;
+  crew.helpers = crew.working = 0;
+  sem_init(&crew.calls, 0, 0);
   cpu_set_t cores;
   size_t wanted = sched_getaffinity(0, sizeof cores, &cores) ? 0 : (size_t)CPU_COUNT(&cores) - 1;
   sigset_t all, before;
@@ -68,13 +65,12 @@ bool hashers_start(const struct fingerprint *print, const char *contents) {
     return false;
   if (crew.process != getpid())
     hire();
-  pthread_mutex_lock(&crew.lock);
   crew.print = *print;
   crew.contents = contents;
   crew.next_block = 0;
-  crew.seats = min_size(wanted, crew.helpers);
-  pthread_mutex_unlock(&crew.lock);
-  pthread_cond_broadcast(&crew.work_posted);
+  crew.open = true;
+  for (size_t i = 0; i < min_size(wanted, crew.helpers); i++)
+    sem_post(&crew.calls);
   return true;
 }
 
@@ -84,9 +80,7 @@ void hashers_finish(const struct fingerprint *print, const char *contents, bool 
     return;
   }
   hash_blocks();
-  pthread_mutex_lock(&crew.lock);
-  crew.seats = 0;
-  pthread_mutex_unlock(&crew.lock);
+  crew.open = false;
   while (crew.working)
     sched_yield();
   atomic_flag_clear(&taken);

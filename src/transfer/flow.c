@@ -118,7 +118,8 @@ static mapwise_status upload(void *run, struct task task) {
 
 static mapwise_status compute(void *run, struct task task) {
   const struct flow *flow = ((struct run *)run)->flow;
-  mapwise_chunk chunk = {.first = chunk_first(flow, task.chunk)};
+  mapwise_chunk chunk = {.first = chunk_first(flow, task.chunk),
+                         .most_teams = flow->plan.most_teams};
   chunk.count = chunk_first(flow, task.chunk + 1) - chunk.first;
   for (size_t i = 0; i < flow->lane_count; i++)
     chunk.data[i] = part_of(run, task, i).device_memory;

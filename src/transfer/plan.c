@@ -14,6 +14,7 @@ enum {
   MOST_THREADS = 32, /* More add no memory bandwidth that one link could use. */
   FEW_THREADS = 4,   /* Up to here the host's copies are the limit, not the link. */
   FEW_PASSES = 4,    /* Beyond, the launches of many chunks cost more than overlap saves. */
+  TEAMS_IN_PLACE = 48,
 };
 
 static const size_t bytes_per_thread = 128 * KIB;
@@ -155,6 +156,8 @@ mapwise_status plan_stream(const struct demand *demand, struct plan *plan) {
     plan->kernel_threads = 2;
     plan->threads = min_size(plan->threads, 2 * plan->link_threads + plan->kernel_threads);
   }
+  if (plan->method == IN_PLACE && plan->chunk < demand->elements)
+    plan->most_teams = TEAMS_IN_PLACE;
   return fit_budget(demand, plan) ? MAPWISE_OK : MAPWISE_BUDGET_TOO_SMALL;
 }
 

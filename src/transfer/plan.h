@@ -15,6 +15,7 @@ struct plan {
   size_t chunk, slots, piece_bytes;
   size_t threads, link_threads, kernel_threads;
   size_t pinned_bytes, device_bytes;
+  int most_teams;
   bool bypass_cache[2]; /* By enum staging_way. */
 };
 

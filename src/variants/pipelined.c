@@ -7,6 +7,8 @@
 static int run_chunk(const mapwise_chunk *chunk, void *context) {
   struct job *job = context;
   struct operands packed = {.count = chunk->count, job->block.width, job->block.width, job->grid};
+  if (chunk->most_teams && chunk->most_teams < packed.grid.most_teams)
+    packed.grid.most_teams = packed.grid.most_reduction_teams = chunk->most_teams;
   size_t next = 0;
   for (enum role role = 0; role < ROLE_COUNT; role++)
     if (job->arrays[role].data)
