@@ -25,7 +25,8 @@ $(UNIT_OBJECTS): OPENMP := $(OFFLOAD_FLAGS)
 # Clang 19's UBSan takes a section's lower bound for an overflow, and crashes the compiler on its
 # other checks within the sections of a `target data` directive.
 $(UNIT_OBJECTS): OPENMP += -fno-sanitize=pointer-overflow
-$(call objects,$(addprefix src/variants/,full.c minimal.c persistent.c)): OPENMP += -fno-sanitize=undefined
+$(call objects,$(addprefix src/,variants/full.c variants/minimal.c variants/persistent.c \
+  workloads/stencil.c)): OPENMP += -fno-sanitize=undefined
 $(TESTS)/unit: $(UNIT_OBJECTS) $(ENGINE_OBJECTS) $(LIBRARY_OBJECTS) $(PRIVATE)/libomp.so
 	$(call quiet,LINK) $(LINK_OFFLOAD) -lcmocka $(addprefix -Wl$(comma)--wrap=,$(COUNTED_CALLS)) \
 	  $(call rpath,../lib/mapwise) -o $@
