@@ -23,7 +23,7 @@ LIBRARY_OBJECTS := $(call objects,$(RECORDER_SOURCES) src/meter/meter.c src/tran
 ENGINE_OBJECTS := $(call objects,src/workloads/*.c src/variants/*.c src/driver/trial.c \
   src/driver/device.c)
 CONTENT_SOURCES := src/analysis/fingerprint.c src/analysis/history.c
-REPORT_OBJECTS := $(call objects,src/report/*.c src/cli/common/*.c \
+REPORT_OBJECTS := $(call objects,src/document/*.c src/report/*.c src/cli/common/*.c \
   $(filter-out $(CONTENT_SOURCES),$(wildcard src/analysis/*.c)))
 DRIVER_OBJECTS := $(sort $(ENGINE_OBJECTS) $(call objects,src/driver/*.c src/cli/driver/*.c))
 COMMAND_OBJECTS := $(call objects,src/cli/*.c src/profile/*.c src/audit/build_flags.c \

@@ -25,13 +25,12 @@ $(UNIT_OBJECTS): OPENMP := $(OFFLOAD_FLAGS)
 # Clang 19's UBSan takes a section's lower bound for an overflow, and crashes the compiler on its
 # other checks within the sections of a `target data` directive.
 $(UNIT_OBJECTS): OPENMP += -fno-sanitize=pointer-overflow
-$(call objects,$(addprefix src/,variants/full.c variants/minimal.c variants/persistent.c \
-  workloads/stencil.c)): OPENMP += -fno-sanitize=undefined
+$(call objects,$(shell grep -rl --include='*.c' '^.pragma omp target data' src)): OPENMP += -fno-sanitize=undefined
 $(TESTS)/unit: $(UNIT_OBJECTS) $(ENGINE_OBJECTS) $(LIBRARY_OBJECTS) $(PRIVATE)/libomp.so
 	$(call quiet,LINK) $(LINK_OFFLOAD) -lcmocka $(addprefix -Wl$(comma)--wrap=,$(COUNTED_CALLS)) \
 	  $(call rpath,../lib/mapwise) -o $@
 
-$(TESTS)/fuzz: $(call objects,tests/fuzz/parsers.c src/profile/schema.c) $(REPORT_OBJECTS)
+$(TESTS)/fuzz: $(call objects,tests/fuzz/parsers.c) $(REPORT_OBJECTS)
 	$(call quiet,LINK) $(LINK) -fsanitize=fuzzer $^ $(REPORT_LIBS) -o $@
 
 SOURCES = $(shell find src include bench tests docs -name '*.[ch]' -o -name '*.[ch]pp' -o -name '*.cu' -o -name '*.cuh')

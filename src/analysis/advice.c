@@ -2,7 +2,7 @@
 #include "analysis/findings.h"
 #include "analysis/proposal.h"
 #include "analysis/usage_json.h"
-#include "report/units.h"
+#include "document/units.h"
 
 static const char *const byte_fields[] = {[UP] = "h2d_bytes", [DOWN] = "d2h_bytes"};
 static const char *const copy_fields_of[] = {[UP] = "h2d_transfers", [DOWN] = "d2h_transfers"};

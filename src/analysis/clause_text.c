@@ -1,7 +1,7 @@
 /* Writes proposals as OpenMP clauses, in the user's own terms. */
 #include "analysis/proposal.h"
 #include "analysis/section.h"
-#include "report/document.h"
+#include "document/document.h"
 
 /* `expression + amount`, or a number if the expression is one. */
 static char *shifted(const char *expression, int64_t amount) {

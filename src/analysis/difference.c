@@ -1,7 +1,7 @@
 #include "analysis/difference.h"
 
 #include "analysis/merge.h"
-#include "report/document.h"
+#include "document/document.h"
 
 enum { BEFORE, AFTER };
 enum { MOST_KEY_FIELDS = 6 };

@@ -46,14 +46,6 @@ char *place_from(const json_t *here, const json_t *there) {
   return g_strdup_printf("%s:%" PRIu64, get_text(there, "file"), get_count(there, "line"));
 }
 
-void set_printed(json_t *object, const char *key, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  g_autofree char *text = g_strdup_vprintf(format, arguments);
-  va_end(arguments);
-  set_text(object, key, text);
-}
-
 json_t *finding_new(enum finding_kind kind, const json_t *site) {
   json_t *finding = json_pack("{ss ss ss ss}", "kind", finding_types[kind].name, "severity",
                               kind >= OUT_OF_RANGE ? "error" : "waste", "variable",

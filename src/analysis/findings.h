@@ -1,7 +1,7 @@
 /* From a profile's sites to its findings, hints and summary. No input or output happens here. */
 #pragma once
 
-#include "report/document.h"
+#include "document/document.h"
 
 enum finding_kind {
   DUPLICATE_TRANSFER,
@@ -29,7 +29,6 @@ enum finding_kind finding_kind_named(const char *name);
 
 /* A finding at a site's directive. */
 json_t *finding_new(enum finding_kind kind, const json_t *site);
-G_GNUC_PRINTF(3, 4) void set_printed(json_t *object, const char *key, const char *format, ...);
 
 /* One clause in the source, whatever device or template instance ran it. */
 char *clause_key(const json_t *site);

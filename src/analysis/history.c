@@ -23,7 +23,7 @@ struct memo {
 };
 
 static struct memo **recent_slot(struct history *history, uintptr_t begin) {
-  return &history->recent[(begin * 0x9e3779b97f4a7c15 >> 32) % COUNT_OF(history->recent)];
+  return &history->recent[(scramble(begin) >> 32) % COUNT_OF(history->recent)];
 }
 
 static void unlink_memo(struct history *history, struct memo *memo) {

@@ -3,8 +3,7 @@
 
 #include "analysis/fingerprint.h"
 
-/* Where a copy's data lies on the device: which allocation, and at what distance from the host's.
- */
+/* Where a copy's data lies on the device: which allocation, and how far from the host's. */
 struct placement {
   uint64_t allocation;
   uintptr_t distance;

@@ -1,7 +1,7 @@
 /* Adds up profiles, of processes, ranks or runs, and puts results side by side. */
 #pragma once
 
-#include "report/document.h"
+#include "document/document.h"
 
 /* Both take a list of at least one document, and leave it as it is. */
 json_t *profiles_merge(const json_t *profiles);

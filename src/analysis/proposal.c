@@ -132,8 +132,7 @@ static void propose_alone(struct proposal *proposal) {
     proposal->ideal = proposal->cut = cut_to(proposal, proposal->needed);
 }
 
-/* An owner must go on covering every range that others name, and every pointer that they look up.
- */
+/* An owner must still cover every range that others name, and every pointer that they look up. */
 static void respect_users(struct proposal *owner, GHashTable *by_key) {
   struct reach keep = owner->needed;
   const char *key;

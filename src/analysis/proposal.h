@@ -6,8 +6,7 @@
 #include <glib.h>
 #include <jansson.h>
 
-/* A narrower section: the same for all executions, or each execution's own, trimmed at both ends.
- */
+/* A narrower section: the same for all executions, or each one's own, trimmed at both ends. */
 struct cut {
   enum { NO_CUT, FIXED, TRIMMED } kind;
   struct reach reach;

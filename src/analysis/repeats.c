@@ -1,6 +1,6 @@
 /* Findings that a trace can make: data that is sent, fetched or allocated over and over. */
 #include "analysis/findings.h"
-#include "report/units.h"
+#include "document/units.h"
 
 static const json_t *cost_of(const json_t *site, const char *name) {
   return json_object_get(json_object_get(site, "costs"), name);
@@ -46,8 +46,7 @@ static json_t *add_waste(json_t *profile, enum finding_kind kind, const json_t *
   return finding;
 }
 
-/* The map type that a data region around the loop would need; NULL if the data changes each time.
- */
+/* The map type that a data region around the loop needs; NULL if the data changes each time. */
 static const char *resident_type(const json_t *site) {
   bool comes_back =
       get_count(site, "d2h_bytes") > get_count(cost_of(site, "fetched_again"), "bytes");

@@ -1,6 +1,6 @@
 #include "analysis/usage_json.h"
 
-#include "report/document.h"
+#include "document/document.h"
 
 #include <stddef.h>
 

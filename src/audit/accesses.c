@@ -105,19 +105,19 @@ EXPORT void mapwise_audit_device_access(uintptr_t address, size_t size, bool wri
 
 static void host_write(struct span span) {
   FOR_EACH_RUN(run, span, HOST_STALE | HOST_WATCHED | MAPPED)
-  if (run.state && !(run.state & MAPPED)) {
-    shadow_change(run.span, HOST_CHECKSUM | HOST_STALE | HOST_WATCHED, HOST_CHANGED);
-    queue_pages(run.span);
-  }
+    if (run.state && !(run.state & MAPPED)) {
+      shadow_change(run.span, HOST_CHECKSUM | HOST_STALE | HOST_WATCHED, HOST_CHANGED);
+      queue_pages(run.span);
+    }
 }
 
 static void host_read(struct span span, const void *access) {
   FOR_EACH_RUN(run, span, HOST_STALE | MAPPED)
-  if (run.state == HOST_STALE && !books_held() && books_open()) {
-    books_lock();
-    coherence_stale_host_read(run.span, access);
-    books_unlock();
-  }
+    if (run.state == HOST_STALE && !books_held() && books_open()) {
+      books_lock();
+      coherence_stale_host_read(run.span, access);
+      books_unlock();
+    }
 }
 
 EXPORT void mapwise_audit_host_access(uintptr_t address, size_t size, bool writes,

@@ -5,7 +5,6 @@
 /* A kernel's access of any size. `access` is the return address in the user's code. */
 void device_access(struct span span, bool writes, const void *access);
 
-/* A pointer that no kernel may be given, and whether a hook has passed it on since it was cleared.
- */
+/* A pointer that no kernel may be given, and a flag that is set when a hook passes it on. */
 extern const char canary_bait[];
 extern _Thread_local bool canary_sang;

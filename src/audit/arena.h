@@ -12,8 +12,7 @@ struct slot {
   struct slot *next_free;
 };
 
-/* `lead` is how far before the block the program's pointer to it lies. NULL if the arena is full.
- */
+/* `lead` is how far before the block the program's pointer to it lies. NULL if there is no room. */
 struct slot *arena_allocate(size_t bytes, size_t lead);
 void arena_free(struct slot *slot);
 

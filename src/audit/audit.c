@@ -1,5 +1,4 @@
-/* Starts the audit in a process, and passes each of the tracer's events to the parts that need it.
- */
+/* Starts the audit in a process, and passes the tracer's events to the parts that need them. */
 #include "audit/coherence.h"
 #include "audit/evidence.h"
 #include "audit/faults.h"

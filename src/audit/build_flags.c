@@ -6,12 +6,11 @@
 #define TRIPLE "x86_64-pc-linux-gnu"
 
 /* Options that choose or serve a GPU, or that would take away what the audit needs. */
-static const char dropped[] = "^(--(no-)?offload-arch=|--cuda-(path|gpu-arch)|--(rocm|ptxas)-path|-"
-                              "-libomptarget-|-fopenmp-targets=|"
-                              "-f(no-)?offload|-fopenmp-(cuda|target-jit|offload-mandatory)|-fgpu-|"
-                              "-nogpu|-nocuda|-f(no-)?sanitize|-flto|"
-                              "-gsplit-dwarf|-lomptarget\\.devicertl|-lc?m?gpu|-mp=|-gpu=|-fopenmp="
-                              "|-Wl,(-s|-S|--strip-[a-z]*)$|-s$)";
+static const char dropped[] =
+    "^(--(no-)?offload-arch=|--cuda-(path|gpu-arch)|--(rocm|ptxas)-path|--libomptarget-|"
+    "-fopenmp-targets=|-f(no-)?offload|-fopenmp-(cuda|target-jit|offload-mandatory)|-fgpu-|"
+    "-nogpu|-nocuda|-f(no-)?sanitize|-flto|-gsplit-dwarf|-lomptarget\\.devicertl|-lc?m?gpu|"
+    "-mp=|-gpu=|-fopenmp=|-Wl,(-s|-S|--strip-[a-z]*)$|-s$)";
 static const char dropped_with_value[] = "^(-Xopenmp-target|-Xarch_(?!host)|-Xcuda-|-Xoffload-)";
 static const char takes_value[] =
     "^(-[oxIDULlBFTuez]|-include|-imacros|-isystem|-iquote|-idirafter|-isysroot|--sysroot|-M[FTQJ]|"
@@ -19,8 +18,7 @@ static const char takes_value[] =
 
 /* Host code is instrumented after optimisation, with calls. The vectoriser's interleaving is the
  * one step that would read what the source does not. Only the smallest functions are inlined, so
- * that each instance of a template with a directive stays a function whose types can be looked up.
- */
+ * that a template's instance with a directive stays a function whose types can be looked up. */
 static const char *const host_instrumentation[] = {
     "-asan-instrumentation-with-call-threshold=0",
     "-asan-memory-access-callback-prefix=mapwise_host_",
@@ -135,8 +133,7 @@ static void add_compile_flags(struct command *command) {
     add_for_device(command, "-Xclang=", "-target-feature");
     add_for_device(command, "-Xclang=", i ? "+bmi2" : "+bmi");
   }
-  /* Nothing has inlined a C99 `inline` function by the time of the link, so it needs a body there.
-   */
+  /* Nothing has inlined a C99 `inline` function before the link, so it needs a body there. */
   if (command->only_c)
     add_for_device(command, "-Xclang=", "-fgnu89-inline");
   /* The optimiser must not replace a call that is to be wrapped by code without hooks. */

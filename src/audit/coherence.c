@@ -67,10 +67,10 @@ static void flush_page(struct span page) {
   if (in_arena(page.begin))
     return;
   FOR_EACH_RUN(run, page, HOST_CHANGED | HOST_STALE | MAPPED)
-  if (run.state == HOST_CHANGED) {
-    outdate_mirrors(run.span, NULL);
-    shadow_change(run.span, HOST_CHANGED, 0);
-  }
+    if (run.state == HOST_CHANGED) {
+      outdate_mirrors(run.span, NULL);
+      shadow_change(run.span, HOST_CHANGED, 0);
+    }
 }
 
 void coherence_flush(void) {
@@ -113,11 +113,11 @@ static void report_clobbering(const struct transfer *transfer, uintptr_t base) {
   struct span memory = transfer->device_memory, unwritten = {0};
   size_t bytes = 0, longest = 0;
   FOR_EACH_RUN(run, memory, FILLED)
-  if (!run.state) {
-    unwritten = span_hull(unwritten, run.span);
-    bytes += span_size(run.span);
-    longest = max_size(longest, span_size(run.span));
-  }
+    if (!run.state) {
+      unwritten = span_hull(unwritten, run.span);
+      bytes += span_size(run.span);
+      longest = max_size(longest, span_size(run.span));
+    }
   struct fault_record *record =
       fault_report((struct fault){CLOBBERED, transfer->site, .memory = unwritten, base});
   record->bytes += bytes;
@@ -206,10 +206,10 @@ void coherence_unmap(struct mirror *mirror) {
     return;
   struct span lost = {0};
   FOR_EACH_RUN(run, mirror->memory, DIRTY)
-  if (run.state && is_coherent(mirror) && !mirror->host_freed) {
-    keep_differences(mirror, run.span);
-    lost = span_hull(lost, run.span);
-  }
+    if (run.state && is_coherent(mirror) && !mirror->host_freed) {
+      keep_differences(mirror, run.span);
+      lost = span_hull(lost, run.span);
+    }
   if (span_size(lost))
     leave_ghost(mirror, lost);
   /* Host writes need watching only while some device has a copy. */
@@ -223,8 +223,8 @@ void coherence_unmap(struct mirror *mirror) {
 void coherence_forget(struct span host) {
   drop_ghosts(host);
   FOR_EACH_RUN(run, host, DEVICE_OWN | HOST_STALE | HOST_WATCHED)
-  if (run.state)
-    shadow_set(run.span, 0);
+    if (run.state)
+      shadow_set(run.span, 0);
   /* A mapping outlives its host memory, and whatever is put there next will find it present. */
   struct mirror_walk walk = {host};
   for (struct mirror *mirror; (mirror = mirror_walk_next(&walk));) {
@@ -237,7 +237,7 @@ void coherence_stale_device_read(struct mirror *mirror, struct span memory, cons
   struct span host = on_host(mirror, memory);
   bool host_is_stale = false;
   FOR_EACH_RUN(run, host, HOST_STALE)
-  host_is_stale |= run.state;
+    host_is_stale |= run.state;
   if (host_is_stale || !same_values(mirror, memory)) {
     const struct part *part = mirror_part(mirror, memory.begin);
     const struct ghost *ghost = host_is_stale ? span_set_find(&ghosts, host) : NULL;
@@ -259,8 +259,8 @@ void coherence_stale_host_read(struct span host, const void *access) {
   struct fault fault = {STALE_ON_HOST, .memory = host, .access = access};
   if (!still_stale(nearby)) {
     FOR_EACH_RUN(run, nearby, HOST_STALE)
-    if (run.state)
-      mapwise_audit_host_access(run.span.begin, span_size(run.span), true, NULL);
+      if (run.state)
+        mapwise_audit_host_access(run.span.begin, span_size(run.span), true, NULL);
     return;
   }
 

@@ -176,8 +176,8 @@ static void link_carried_uploads(const struct mirror *mirror, const struct trans
     struct span piece = span_overlap(upload->memory, rest), carried = {0};
     rest.begin = piece.end;
     FOR_EACH_RUN(run, piece, WRITTEN)
-    if (!run.state)
-      carried = span_hull(carried, run.span);
+      if (!run.state)
+        carried = span_hull(carried, run.span);
     if (span_size(carried))
       add_link(RECORD_CARRIER, upload->site, download->site, part,
                reach_of(carried, upload->whole, upload->base),
@@ -193,10 +193,10 @@ void evidence_download(struct mirror *mirror, const struct transfer *transfer) {
   bool explicit = !transfer->clause;
   /* A result that the host has overwritten since is needed again. */
   FOR_EACH_RUN(run, memory, WRITTEN | VALID | FILLED)
-  if (run.state == (WRITTEN | FILLED))
-    shadow_change(run.span, 0, DIRTY | VALID);
-  else if (explicit && run.state & FILLED)
-    shadow_change(run.span, 0, run.state & WRITTEN ? DIRTY : DIRTY | CONSUMED);
+    if (run.state == (WRITTEN | FILLED))
+      shadow_change(run.span, 0, DIRTY | VALID);
+    else if (explicit && run.state & FILLED)
+      shadow_change(run.span, 0, run.state & WRITTEN ? DIRTY : DIRTY | CONSUMED);
 
   struct coverage changed = coverage_of(memory, DIRTY);
   struct span results = changed.bytes ? changed.hull : memory;

@@ -20,9 +20,3 @@ static inline struct reach reach_of(struct span part, struct span mapped, uintpt
   return (struct reach){(int64_t)(part.begin - base), (int64_t)(part.end - base),
                         (int64_t)(part.begin - mapped.begin), (int64_t)(mapped.end - part.end)};
 }
-
-static inline struct span span_hull(struct span a, struct span b) {
-  if (!span_size(a) || !span_size(b))
-    return span_size(a) ? a : b;
-  return (struct span){a.begin < b.begin ? a.begin : b.begin, a.end > b.end ? a.end : b.end};
-}

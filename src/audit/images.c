@@ -58,12 +58,12 @@ static bool is_instrumented(void *image) {
   return canary_sang;
 }
 
-void images_note_image(int device, const struct image_file *file) {
-  void *image = dlopen(file->path, RTLD_LAZY | RTLD_NOLOAD);
-  keep_copy(file->path);
-  reference path = books_text(file->path);
+void images_note_image(int device, const char *path) {
+  void *image = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
+  keep_copy(path);
+  reference text = books_text(path);
   struct image_record *record = books_add(RECORD_IMAGE, sizeof *record);
-  record->path = path;
+  record->path = text;
   record->instrumented = image && is_instrumented(image);
   for (size_t i = 0; image && i < variable_count; i++) {
     void *copy = dlsym(image, variables[i].name);

@@ -4,4 +4,4 @@
 #include "trace/watcher.h"
 
 void images_note_library(const struct offload_library *library);
-void images_note_image(int device, const struct image_file *file);
+void images_note_image(int device, const char *path);

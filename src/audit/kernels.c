@@ -3,6 +3,7 @@
 #include "audit/faults.h"
 #include "audit/shadow.h"
 #include "base/basics.h"
+#include "meter/image_file.h"
 #include "trace/books.h"
 #include "trace/modules.h"
 
@@ -168,8 +169,8 @@ void kernel_touches_foreign(struct span span, bool writes, const void *access) {
       return;
     }
     FOR_EACH_RUN(run, own, MAPPED)
-    if (!run.state)
-      shadow_change(run.span, 0, DEVICE_OWN);
+      if (!run.state)
+        shadow_change(run.span, 0, DEVICE_OWN);
     at = own.end;
   }
 }

@@ -115,8 +115,8 @@ void mirror_create_global(int device, struct span host, uintptr_t device_address
   /* Both copies start with the initialiser's value. */
   shadow_set(memory, MAPPED | FILLED);
   FOR_EACH_RUN(run, host, HOST_WATCHED)
-  if (run.state)
-    shadow_change(span_shifted(run.span, mirror->distance), 0, VALID);
+    if (run.state)
+      shadow_change(span_shifted(run.span, mirror->distance), 0, VALID);
 }
 
 void mirror_retire(struct mirror *mirror) {

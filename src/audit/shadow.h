@@ -42,9 +42,5 @@ static inline struct span page_around(uintptr_t address) {
   return (struct span){begin, begin + PAGE_BYTES};
 }
 
-static inline struct span span_shifted(struct span span, uintptr_t distance) {
-  return (struct span){span.begin + distance, span.end + distance};
-}
-
 /* Large arrays are walked from end to end, which huge pages make much cheaper. */
 void prefer_huge_pages(struct span memory);

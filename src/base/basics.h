@@ -37,6 +37,11 @@ static inline unsigned log2_up(size_t value) {
   return value <= 1 ? 0 : 64 - (unsigned)__builtin_clzll(value - 1);
 }
 
+/* Spreads the bits of an address over the upper half, for small hash tables. */
+static inline uint64_t scramble(uint64_t bits) {
+  return bits * 0x9e3779b97f4a7c15;
+}
+
 static inline uint64_t clock_nanoseconds(void) {
   struct timespec now;
   (void)clock_gettime(CLOCK_MONOTONIC, &now);

@@ -35,6 +35,17 @@ static inline struct span span_overlap(struct span a, struct span b) {
   return (struct span){begin, end > begin ? end : begin};
 }
 
+/* The smallest span around both; an empty one counts for nothing. */
+static inline struct span span_hull(struct span a, struct span b) {
+  if (!span_size(a) || !span_size(b))
+    return span_size(a) ? a : b;
+  return (struct span){a.begin < b.begin ? a.begin : b.begin, a.end > b.end ? a.end : b.end};
+}
+
+static inline struct span span_shifted(struct span span, uintptr_t distance) {
+  return (struct span){span.begin + distance, span.end + distance};
+}
+
 /* The set points at spans that its user owns, usually as the first member of a larger struct.
  * A span may shrink while it is in the set. Zero-initialised, the set is empty. */
 struct span_set {

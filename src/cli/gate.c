@@ -2,8 +2,8 @@
 
 #include "cli/common/cli.h"
 #include "cli/common/numbers.h"
-#include "profile/load.h"
-#include "report/units.h"
+#include "document/load.h"
+#include "document/units.h"
 
 #include <fnmatch.h>
 

@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 #include "cli/common/output.h"
 #include "cli/gate.h"
-#include "profile/load.h"
+#include "document/load.h"
 
 static json_t *load_all(char **paths, GError **error) {
   json_auto_t *documents = json_array();

@@ -3,8 +3,8 @@
 #include "cli/commands.h"
 #include "cli/common/output.h"
 #include "cli/gate.h"
+#include "document/units.h"
 #include "profile/session.h"
-#include "report/units.h"
 #include "trace/rank.h"
 
 #include <stdio.h>
@@ -44,8 +44,7 @@ static bool check_audit_build(const char *program, GError **error) {
          program_mentions(program, AUDIT_LIBRARY) ||
          set_error(error,
                    "%s was not built for an audit; build it with 'mapwise cc' or 'mapwise c++' in "
-                   "place of the "
-                   "compiler, as in: mapwise cc -O2 app.c -o app",
+                   "place of the compiler, as in: mapwise cc -O2 app.c -o app",
                    program);
 }
 

@@ -9,17 +9,15 @@ bool is_image_path(const char *path) {
   return strncmp(path, prefix, strlen(prefix)) == 0;
 }
 
-static int visit(struct dl_phdr_info *object, size_t size, void *file) {
+static int visit(struct dl_phdr_info *object, size_t size, void *path) {
   if (!is_image_path(object->dlpi_name) || access(object->dlpi_name, F_OK))
     return 0;
-  *(struct image_file *)file = (struct image_file){object->dlpi_name};
+  *(const char **)path = object->dlpi_name;
   return 1;
 }
 
-bool image_file_find_new(struct image_file *file) {
-  return dl_iterate_phdr(visit, file) != 0;
-}
-
-void image_file_remove(const struct image_file *file) {
-  unlink(file->path);
+const char *image_file_find_new(void) {
+  const char *path = NULL;
+  dl_iterate_phdr(visit, (void *)&path);
+  return path;
 }

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #define QUOTE(name) #name
 #define NAME_OF(macro) QUOTE(macro)
@@ -75,12 +76,6 @@ static void on_data(ompt_scope_endpoint_t endpoint, ompt_data_t *task, ompt_data
   case ompt_target_data_transfer_to_device_async:
     event.kind = EVENT_UPLOAD;
     break;
-  case ompt_target_data_associate:
-    event.kind = EVENT_ASSOCIATE;
-    break;
-  case ompt_target_data_disassociate:
-    event.kind = EVENT_DISASSOCIATE;
-    break;
   case ompt_target_data_transfer_from_device:
   case ompt_target_data_transfer_from_device_async:
     /* The runtime reports a copy between two devices as a download. */
@@ -121,12 +116,11 @@ static void on_device(int device, const char *architecture, ompt_device_t *handl
 
 static void on_image(int device, const char *name, int64_t offset, void *address_in_file,
                      size_t bytes, void *host, void *device_memory, uint64_t module) {
-  struct image_file file;
-  bool on_disk = recorder_is_host_device(device) && image_file_find_new(&file);
+  const char *path = recorder_is_host_device(device) ? image_file_find_new() : NULL;
   record(ompt_scope_beginend,
-         &(struct event){.kind = EVENT_IMAGE, .device = device, .host = on_disk ? &file : NULL});
-  if (on_disk)
-    image_file_remove(&file);
+         &(struct event){.kind = EVENT_IMAGE, .device = device, .host = (void *)path});
+  if (path)
+    unlink(path);
 }
 
 static int initialize(ompt_function_lookup_t lookup, int initial_device, ompt_data_t *data) {

@@ -12,10 +12,8 @@ enum event_kind {
   EVENT_UPLOAD,
   EVENT_DOWNLOAD,
   EVENT_PEER_COPY, /* From `device` to `peer`, not through the host; `host` is the peer's memory. */
-  EVENT_ASSOCIATE,
-  EVENT_DISASSOCIATE,
   EVENT_KERNEL,
-  EVENT_IMAGE, /* Device code was loaded; `host` is the host device's image_file, or NULL. */
+  EVENT_IMAGE, /* Device code was loaded; `host` is its file's path on the host device, or NULL. */
 };
 
 struct event {

@@ -1,10 +1,9 @@
-/* The audit's faults as findings of severity "error": what happened, who is responsible, the cure.
- */
+/* The audit's faults as error findings: what happened, who is responsible, and the cure. */
 #include "analysis/findings.h"
 #include "analysis/proposal.h"
 #include "analysis/usage_json.h"
+#include "document/units.h"
 #include "profile/process.h"
-#include "report/units.h"
 
 enum { LARGEST_PADDING = 15 };
 

@@ -1,8 +1,8 @@
 /* One traced process's ledger, read back, and turned into a profile. */
 #pragma once
 
+#include "document/document.h"
 #include "profile/shape.h"
-#include "report/document.h"
 #include "trace/ledger.h"
 
 /* What is known of one of the ledger's sites. */
@@ -41,8 +41,15 @@ json_t *process_profile(struct process *process, bool audit);
 /* The names of the kinds of waste in a site's "costs". */
 extern const char *const waste_names[WASTE_KINDS];
 
+static inline bool is_clause(const struct site *site) {
+  return site->origin == FROM_CLAUSE || site->origin == FROM_MAPPER ||
+         site->origin == FROM_DESCRIPTOR;
+}
+
 /* The steps of process_profile(). */
 void describe_site(const struct process *process, struct site_view *view, bool audit);
+/* `declared` is the line of the variable's declaration. */
+void describe_usage(const struct process *process, struct site_view *view, unsigned declared);
 void describe_links(const struct process *process, enum record_kind kind);
 void describe_faults(const struct process *process, json_t *profile);
 void describe_unseen_code(const struct process *process, json_t *profile);

@@ -1,7 +1,7 @@
 /* Runs a program under the tracer, and gathers what its processes recorded. */
 #pragma once
 
-#include "report/document.h"
+#include "document/document.h"
 
 struct session_request {
   char **command;

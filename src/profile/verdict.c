@@ -39,8 +39,8 @@ static bool check_process(const struct process *process, GError **error) {
   if (header->fallbacks)
     return set_error(error,
                      "%s fell back to the host: the runtime found no device that can run its code. "
-                     "Check the GPU and "
-                     "--offload-arch, or build with -fopenmp-targets=x86_64-pc-linux-gnu",
+                     "Check the GPU and --offload-arch, or build with "
+                     "-fopenmp-targets=x86_64-pc-linux-gnu",
                      program);
   if (!header->has_device_code && has_target_regions(program))
     return set_error(
@@ -86,9 +86,8 @@ static bool check_session(const struct session *session, const struct session_re
   return session->processes->len > 0 || !has_target_regions(*request->command) ||
          set_error(error,
                    "%s has target regions, but no offload runtime was seen. Either they fall back "
-                   "to the host (build "
-                   "with -fopenmp-targets or --offload-arch), or it is static or setuid and cannot "
-                   "be traced",
+                   "to the host (build with -fopenmp-targets or --offload-arch), or it is static "
+                   "or setuid and cannot be traced",
                    *request->command);
 }
 

@@ -1,7 +1,7 @@
 /* Line charts as inline SVG, with a logarithmic y axis. */
 #pragma once
 
-#include "report/units.h"
+#include "document/units.h"
 
 #include <glib.h>
 

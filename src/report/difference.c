@@ -1,7 +1,7 @@
 /* What changed between two profiles, for people and as CSV. */
+#include "document/units.h"
 #include "report/csv.h"
 #include "report/profile.h"
-#include "report/units.h"
 
 #include <math.h>
 
@@ -40,7 +40,7 @@ static void write_totals(struct page *page, const json_t *before, const json_t *
   page_table(page, &table);
 }
 
-static void write_sites(struct page *page, const json_t *pairs, size_t limit) {
+static void write_changed_sites(struct page *page, const json_t *pairs, size_t limit) {
   static const struct column columns[] = {{"", TEXT},         {"where", TEXT},   {"clause", CODE},
                                           {"before", NUMBER}, {"after", NUMBER}, {"change", NUMBER},
                                           {"", NUMBER},       {"it was", CODE}};
@@ -79,7 +79,8 @@ void difference_page(struct page *page, const json_t *difference, bool everythin
     page_paragraph(page, WARNING,
                    "One profile is an audit and one a trace, which has fewer kinds of finding.");
   write_totals(page, json_object_get(before, "totals"), json_object_get(after, "totals"));
-  write_sites(page, json_object_get(difference, "sites"), everything ? SIZE_MAX : SITES_SHOWN);
+  write_changed_sites(page, json_object_get(difference, "sites"),
+                      everything ? SIZE_MAX : SITES_SHOWN);
 
   const json_t *new = json_object_get(difference, "new_findings"),
                *gone = json_object_get(difference, "gone_findings"), *finding;

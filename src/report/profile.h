@@ -12,6 +12,13 @@ char *command_text(const json_t *profile);
 /* "to: a[0:n]", with a word on where it comes from if the user did not write it. */
 char *site_text(const json_t *site);
 
+/* The field that holds a finding's cure: in words if it has them, else the bare clause. */
+const char *cure_field(const json_t *finding);
+
+/* Tables of at most `limit` rows. With fewer than two ranks, the second writes nothing. */
+void write_sites(struct page *page, const json_t *sites, size_t limit);
+void write_ranks(struct page *page, const json_t *profile, size_t limit);
+
 /* Writes findings as diagnostics, at most `limit` of them, and leaves out suppressed ones. */
 void write_findings(struct page *page, const json_t *findings, size_t limit);
 

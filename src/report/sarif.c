@@ -1,6 +1,6 @@
 /* A profile's findings as SARIF 2.1.0, for code review tools. */
 #include "analysis/findings.h"
-#include "report/report.h"
+#include "report/profile.h"
 
 static json_t *location_of(const json_t *place) {
   const char *file = get_text(place, "file");
@@ -11,7 +11,7 @@ static json_t *location_of(const json_t *place) {
 }
 
 static json_t *result_of(const json_t *finding) {
-  const char *cure = get_text(finding, json_object_get(finding, "cure") ? "cure" : "suggestion");
+  const char *cure = get_text(finding, cure_field(finding));
   g_autoptr(GString) text = g_string_new(NULL);
   g_string_printf(text, "%s%s%s", get_text(finding, "message"), *cure ? ". Cure: " : "", cure);
   /* In SARIF's messages `[text](target)` is a link. */

@@ -1,7 +1,7 @@
 /* For each audited array, a strip that shows what was mapped, read and written. */
 #include "analysis/usage_json.h"
+#include "document/units.h"
 #include "report/profile.h"
-#include "report/units.h"
 
 enum { WIDTH = 1130, LEFT = 330, RIGHT = 900, ROW = 40, STRIP = 22, LONGEST_NAME = 40 };
 

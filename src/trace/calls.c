@@ -1,5 +1,6 @@
 /* OpenMP's device memory routines, and GCC's entry points. */
 #include "trace/books.h"
+#include "trace/events.h"
 #include "trace/interpose.h"
 #include "trace/operations.h"
 
@@ -73,8 +74,8 @@ EXPORT int omp_target_memcpy_async(void *to, const void *from, size_t bytes, siz
                                    size_t from_offset, int to_device, int from_device,
                                    int dependence_count, omp_depend_t *dependences) {
   if (tracing())
-    operations_expect((char *)to + to_offset, copy_kind(to_device, from_device), __func__,
-                      __builtin_return_address(0));
+    events_expect((char *)to + to_offset, copy_kind(to_device, from_device), __func__,
+                  __builtin_return_address(0));
   return ORIGINAL(omp_target_memcpy_async)(to, from, bytes, to_offset, from_offset, to_device,
                                            from_device, dependence_count, dependences);
 }
@@ -82,7 +83,7 @@ EXPORT int omp_target_memcpy_async(void *to, const void *from, size_t bytes, siz
 EXPORT void *omp_target_memset_async(void *memory, int value, size_t bytes, int device,
                                      int dependence_count, omp_depend_t *dependences) {
   if (tracing())
-    operations_expect(memory, CALL_FILL, __func__, __builtin_return_address(0));
+    events_expect(memory, CALL_FILL, __func__, __builtin_return_address(0));
   return ORIGINAL(omp_target_memset_async)(memory, value, bytes, device, dependence_count,
                                            dependences);
 }

@@ -132,40 +132,6 @@ void construct_close(struct construct *construct) {
     free(construct->clauses);
 }
 
-static bool fits(const struct clause *clause, const struct event *event) {
-  if (clause->host.begin != (uintptr_t)event->host)
-    return false;
-  if (event->kind == EVENT_ALLOCATE)
-    return !clause->allocated && span_size(clause->host) &&
-           span_size(clause->host) <= event->bytes && (clause->site || clause->is_storage);
-  bool up = event->kind == EVENT_UPLOAD;
-  return clause->site && span_size(clause->host) == event->bytes &&
-         clause->type & (up ? MAP_TO : MAP_FROM) && !clause->moved[up ? UP : DOWN];
-}
-
-static struct clause *nearest_strided(struct construct *construct, uintptr_t address) {
-  struct clause *nearest = NULL;
-  for (struct clause *clause = construct->clauses; clause < construct->clauses + construct->count;
-       clause++)
-    if (clause->type & MAP_STRIDED && clause->site && clause->base <= address &&
-        (!nearest || clause->base > nearest->base))
-      nearest = clause;
-  return nearest;
-}
-
-struct clause *construct_match(struct construct *construct, const struct event *event) {
-  /* The runtime goes through the clauses forwards or backwards, and a mapper can bring millions,
-   * so the search spreads out from the last match. */
-  size_t count = construct->count, start = construct->cursor;
-  for (size_t distance = 0; distance <= start || start + distance < count; distance++) {
-    size_t candidates[] = {start + distance, start - distance};
-    for (size_t k = 0; k < 2; k++)
-      if (candidates[k] < count && fits(&construct->clauses[candidates[k]], event))
-        return &construct->clauses[construct->cursor = candidates[k]];
-  }
-  return event->kind == EVENT_ALLOCATE ? NULL : nearest_strided(construct, (uintptr_t)event->host);
-}
-
 struct site *construct_site(struct construct *construct, int device) {
   struct site_key key = construct->key;
   key.device = device;

@@ -1,4 +1,4 @@
-/* The directive or API call that a thread is inside, and which of its clauses an event is for. */
+/* The directive or API call that a thread is inside, with its clauses and their sites. */
 #pragma once
 
 #include "base/span.h"
@@ -55,9 +55,6 @@ void construct_add_component(struct construct *construct, void *base, void *begi
 
 /* Counts the maps that found their data present, and frees what the construct holds. */
 void construct_close(struct construct *construct);
-
-/* The clause that an allocation or a copy is for, or NULL if it is the runtime's own. */
-struct clause *construct_match(struct construct *construct, const struct event *event);
 
 /* The site of the construct as a whole: a directive's kernels, or all that a call does. */
 struct site *construct_site(struct construct *construct, int device);

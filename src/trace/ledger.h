@@ -146,8 +146,7 @@ struct fault_record {
   bool writes, after_unmap;
   uint64_t count;
   struct reach range; /* From the site's base. */
-  /* For CLOBBERED, to tell padding from members: which bytes from `pattern_first` on are unwritten.
-   */
+  /* For CLOBBERED, to tell padding from members: the unwritten bytes from `pattern_first` on. */
   uint64_t bytes, longest_run;
   int64_t pattern_first;
   uint8_t pattern[PATTERN_BYTES / 8];

@@ -39,8 +39,8 @@ bool clause_is_minor(const struct clause *clause, size_t bytes) {
 /* Explicit allocations belong to no host data, so those of one size from one call count as one. */
 static struct releases *releases_of(const struct mapping *mapping) {
   uint64_t what = span_size(mapping->host) ? mapping->host.begin : (uintptr_t)mapping->site;
-  uint64_t hash = (what ^ span_size(mapping->allocation) << 24 ^ (uint64_t)mapping->device << 58) *
-                  0x9e3779b97f4a7c15;
+  uint64_t hash =
+      scramble(what ^ span_size(mapping->allocation) << 24 ^ (uint64_t)mapping->device << 58);
   struct releases *slot = &releases[(hash >> 40) % COUNT_OF(releases)];
   uint32_t tag = (uint32_t)(hash >> 8);
   if (slot->tag != tag)

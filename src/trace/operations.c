@@ -1,5 +1,6 @@
 #include "trace/operations.h"
 
+#include "trace/attribution.h"
 #include "trace/books.h"
 #include "trace/contents.h"
 #include "trace/ticks.h"
@@ -22,31 +23,9 @@ struct operation {
 
 static _Thread_local struct operation operation;
 
-/* For events that come outside any construct, and for libmapwise's calls. */
-static _Thread_local struct construct own_construct;
-static _Thread_local unsigned library_depth;
-
 /* Smaller copies are over before a wait could even start. */
 static const size_t worth_a_wait = 32 * KIB;
 static const size_t worth_pinning = MIB;
-
-static struct expected_call {
-  const void *destination, *caller;
-  const char *function;
-  enum call_kind call;
-} expected_calls[256];
-
-static struct expected_call *expected_call_for(const void *destination) {
-  return &expected_calls[((uintptr_t)destination * 0x9e3779b97f4a7c15 >> 32) %
-                         COUNT_OF(expected_calls)];
-}
-
-void operations_expect(const void *destination, enum call_kind call, const char *function,
-                       const void *caller) {
-  books_lock();
-  *expected_call_for(destination) = (struct expected_call){destination, caller, function, call};
-  books_unlock();
-}
 
 /* OpenMP cannot wait for a queued operation, but the driver that the runtime has loaded can. */
 static bool wait_for_device(int device) {
@@ -150,58 +129,13 @@ static void close_operation(const struct construct *construct, bool arrived) {
   book(construct, ticks);
 }
 
-/* The site for a struct's storage is that of its first member which lies in it. */
-static struct site *storage_site(struct construct *construct, struct clause *storage) {
-  struct site *first = NULL;
-  for (struct clause *member = storage + 1; member < construct->clauses + construct->count;
-       member++) {
-    if (!member->is_storage && !(member->type & MAP_MEMBER_OF))
-      break;
-    if (!member->site || !span_size(member->host) || !span_contains(storage->host, member->host)) {
-      if (member->is_storage && !span_contains(storage->host, member->host))
-        break;
-      continue;
-    }
-    member->allocated = true;
-    first = first ? first : member->site;
-  }
-  return first ? first : construct_runtime_site(construct, "pointer storage");
-}
-
-static void attribute_to_clause(struct construct *construct, const struct event *event) {
-  const struct mapping *mapping = operation.mapping;
-  if (mapping && span_size(mapping->host) &&
-      (uintptr_t)event->host + mapping->distance != (uintptr_t)event->device_memory) {
-    operation.site = construct_runtime_site(construct, "pointer attachment");
-    return;
-  }
-  struct clause *clause = operation.clause = construct_match(construct, event);
-  if (!clause) {
-    bool pointer =
-        event->bytes == sizeof(void *) &&
-        (!mapping || mapping->site->origin != FROM_RUNTIME || event->kind != EVENT_UPLOAD);
-    operation.site =
-        construct_runtime_site(construct, !pointer                        ? "firstprivate variables"
-                                          : event->kind == EVENT_ALLOCATE ? "pointer storage"
-                                                                          : "pointer attachment");
-    return;
-  }
-  if (event->kind == EVENT_ALLOCATE)
-    clause->allocated = true;
-  else
-    clause->moved[event->kind == EVENT_UPLOAD ? UP : DOWN] = true;
-  operation.site = clause->is_storage ? storage_site(construct, clause) : clause->site;
-}
-
 static void open_operation(struct construct *construct, const struct event *event) {
   operation.event = *event;
-  operation.clause = NULL;
   operation.open = true;
   operation.mapping = event->device_memory ? mapping_at((uintptr_t)event->device_memory) : NULL;
-  if (construct->kind == API_CALL || event->kind == EVENT_KERNEL)
-    operation.site = construct_site(construct, event->device);
-  else
-    attribute_to_clause(construct, event);
+  struct cause cause = attribute(construct, event, operation.mapping);
+  operation.site = cause.site;
+  operation.clause = cause.clause;
 
   struct transfer transfer = transfer_of(construct);
   operation.compared =
@@ -253,33 +187,7 @@ void operations_hand_out(const void *device_address) {
   books_unlock();
 }
 
-static void enter_own(enum call_kind call, const char *function, const void *caller) {
-  construct_init_call(&own_construct, call, function, caller);
-  operations_enter(&own_construct);
-}
-
-static _Thread_local bool unannounced;
-
-static void enter_unannounced(const struct event *event) {
-  const void *destination = event->kind == EVENT_UPLOAD ? event->device_memory : event->host;
-  const struct expected_call *call = expected_call_for(destination);
-  unannounced = true;
-  if (event->kind != EVENT_ALLOCATE && call->destination == destination && call->function)
-    enter_own(call->call, call->function, call->caller);
-  else
-    enter_own(CALL_UNANNOUNCED,
-              event->kind == EVENT_ALLOCATE ? "pinned or managed memory" : "asynchronous call",
-              event->caller);
-}
-
-static bool is_timed(const struct event *event) {
-  return event->kind != EVENT_ASSOCIATE && event->kind != EVENT_DISASSOCIATE &&
-         event->kind != EVENT_IMAGE && event->device >= 0 && event->device < MAX_DEVICES;
-}
-
-static void begin(const struct event *event) {
-  if (!books_open() || !is_timed(event))
-    return;
+void operation_begins(const struct event *event) {
   close_operation(current_construct, false);
   if (event->kind == EVENT_RELEASE) {
     operation.mapping = mapping_at((uintptr_t)event->device_memory);
@@ -288,8 +196,6 @@ static void begin(const struct event *event) {
     /* Another thread may get the same address as soon as it is free. */
     operation.site = operation.mapping ? mapping_remove(operation.mapping) : NULL;
   } else {
-    if (!current_construct)
-      enter_unannounced(event);
     open_operation(current_construct, event);
   }
   books_unlock();
@@ -299,44 +205,16 @@ static void begin(const struct event *event) {
   operation.start = ticks_now();
 }
 
-static void end(const struct event *event) {
-  if (!books_open())
+void operation_ends(const struct event *event, bool last) {
+  if (event->kind == EVENT_RELEASE && operation.site)
+    __atomic_fetch_add(&operation.site->tally.release_ticks, ticks_now() - operation.start,
+                       __ATOMIC_RELAXED);
+  if (!operation.open)
     return;
-  if (event->kind == EVENT_IMAGE) {
-    books_lock();
-    ledger->gpus |= (uint64_t)!recorder_is_host_device(event->device)
-                    << event->device % MAX_DEVICES;
-    if (watcher && event->host)
-      watcher->image_loaded(event->device, event->host);
+  operation.event.device_memory = event->device_memory;
+  bool done = event->kind == EVENT_ALLOCATE || recorder_is_host_device(event->device);
+  if (done || last) {
+    close_operation(current_construct, done);
     books_unlock();
-  } else if (event->kind == EVENT_RELEASE) {
-    if (operation.site)
-      __atomic_fetch_add(&operation.site->tally.release_ticks, ticks_now() - operation.start,
-                         __ATOMIC_RELAXED);
-  } else if (operation.open && is_timed(event)) {
-    operation.event.device_memory = event->device_memory;
-    bool done = event->kind == EVENT_ALLOCATE || recorder_is_host_device(event->device);
-    if (done || unannounced) {
-      close_operation(current_construct, done);
-      books_unlock();
-    }
-    if (unannounced)
-      operations_leave(&own_construct);
-    unannounced = false;
   }
 }
-
-static void enter_library(struct library_call call) {
-  if (library_depth++ > 0 || !books_open())
-    return;
-  books_lock();
-  enter_own(CALL_LIBRARY, call.function, call.caller);
-  books_unlock();
-}
-
-static void leave_library(void) {
-  if (--library_depth == 0 && books_open())
-    operations_leave(&own_construct);
-}
-
-const struct observer operations_observer = {begin, end, enter_library, leave_library};

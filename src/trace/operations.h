@@ -3,17 +3,16 @@
 
 #include "trace/construct.h"
 
-extern const struct observer operations_observer;
-
 /* Makes an initialised construct this thread's current one. Needs the lock. */
 void operations_enter(struct construct *construct);
 
 /* After the runtime has returned, and so has finished all that it started. Takes the lock. */
 void operations_leave(struct construct *construct);
 
-/* The runtime does an asynchronous call's work later, on another thread. This notes who asked. */
-void operations_expect(const void *destination, enum call_kind call, const char *function,
-                       const void *caller);
+/* The runtime's reports of one operation of this thread's construct. `last` says that nothing
+ * follows which would wait for the device. Both take the lock. */
+void operation_begins(const struct event *event);
+void operation_ends(const struct event *event, bool last);
 
 /* Adds what a mapper maps to this thread's construct. */
 void operations_add_component(void *base, void *begin, int64_t size, int64_t type,

@@ -1,7 +1,7 @@
 /* The tracer's start and end in a process. */
 #include "trace/books.h"
+#include "trace/events.h"
 #include "trace/interpose.h"
-#include "trace/operations.h"
 #include "trace/watcher.h"
 
 #include <dlfcn.h>
@@ -37,7 +37,7 @@ bool tracing(void) {
   if (decision == UNDECIDED) {
     bool wanted = getenv(SESSION_VARIABLE) && tracer_is_wanted();
     if (wanted)
-      recorder_observe(&operations_observer);
+      recorder_observe(&events_observer);
     decision = wanted ? WANTED : UNWANTED;
   }
   return decision == WANTED && books_open();

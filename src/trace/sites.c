@@ -1,10 +1,11 @@
 #include "trace/sites.h"
 
+#include "base/basics.h"
 #include "trace/books.h"
 
 static unsigned hash_key(const struct site_key *key) {
   uint64_t bits = (uintptr_t)key->location * 31 + (uintptr_t)key->identity + (uint64_t)key->device;
-  return (unsigned)(bits * 0x9e3779b97f4a7c15 >> 32);
+  return (unsigned)(scramble(bits) >> 32);
 }
 
 #define HASH_FUNCTION(key, length, hash) ((hash) = hash_key((const struct site_key *)(key)))

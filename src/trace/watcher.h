@@ -1,7 +1,6 @@
 /* What the tracer tells the audit. All calls hold the lock. */
 #pragma once
 
-#include "meter/image_file.h"
 #include "trace/mappings.h"
 
 /* One finished copy. */
@@ -16,7 +15,7 @@ struct transfer {
 
 struct watcher {
   void (*library_loaded)(const struct offload_library *library);
-  void (*image_loaded)(int device, const struct image_file *file);
+  void (*image_loaded)(int device, const char *path);
   void (*construct_begins)(const struct construct *construct);
   void (*construct_ends)(const struct construct *construct);
   void (*allocating)(const struct event *event, const struct clause *clause);
@@ -34,6 +33,5 @@ struct watcher {
 /* NULL unless this is an audit. */
 extern const struct watcher *watcher;
 
-/* Whether this copy of the tracer is the one that records, which depends on the library it is in.
- */
+/* Whether this copy of the tracer is the one that records. That depends on its library. */
 bool tracer_is_wanted(void);

@@ -73,8 +73,7 @@ static void copy_piece(const struct run *run, struct task task, mapwise_directio
   }
 }
 
-/* Carries a chunk over the link. In place the kernel does that, and all that is left is to count.
- */
+/* Carries a chunk over the link. In place the kernel does that, and what is left is to count. */
 static mapwise_status cross(const struct run *run, struct task task, mapwise_direction direction) {
   const struct flow *flow = run->flow;
   const struct recorder *recorder = active_recorder();

@@ -1,7 +1,6 @@
 /* The figures are from an H200 on PCIe 5 with 16 cores. Two facts decide most of them: LLVM's
  * runtime sleeps in every wait, which costs 50 to 150 us, so several chunks must be in flight; and
- * staging is fast only while the pinned slots stay in the processor's cache, so they must be few.
- */
+ * staging is fast only while the pinned slots stay in the cache, so they must be few. */
 #include "transfer/plan.h"
 
 #include "base/basics.h"

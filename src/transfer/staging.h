@@ -13,7 +13,6 @@ struct rows {
 enum staging_way { GATHER, SCATTER };
 
 /* Copies the `bytes` bytes that lie `offset` bytes into the rows, counted as if packed.
- * `bypass_cache` saves reading the destination's old contents, and leaves the new ones in memory.
- */
+ * `bypass_cache` saves reading the destination's old contents, and leaves the new in memory. */
 void staging_copy(enum staging_way way, char *packed, struct rows rows, size_t offset, size_t bytes,
                   bool bypass_cache);

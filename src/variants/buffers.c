@@ -5,8 +5,7 @@
 #include <omp.h>
 
 mapwise_status run_in_place(struct job *job, const struct operands *operands, size_t elements) {
-  /* Mapping a pointer to itself makes its memory present, so the loop's map clauses copy nothing.
-   */
+  /* Memory that is mapped to itself is present, so the loop's map clauses copy nothing. */
   enum role mapped = 0;
   for (; mapped < ROLE_COUNT && elements; mapped++) {
     void *memory = operands->array[mapped];

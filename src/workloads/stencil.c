@@ -45,7 +45,7 @@ static uint64_t on_device(const struct operands *on) {
   {
     // clang-format off
 #pragma omp target teams map(to: u[0:n]) map(from: next[0:n]) map(always, to: residual[0:1]) \
-    num_teams( grid_reduction_teams(on->grid, n)) thread_limit(on->grid.threads)
+    num_teams(grid_reduction_teams(on->grid, n)) thread_limit(on->grid.threads)
     // clang-format on
     {
       uint64_t of_team = 0;

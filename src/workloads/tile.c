@@ -25,7 +25,7 @@ static uint64_t on_device(const struct operands *on) {
   size_t extent = height ? (height - 1) * pitch + width : 0;
   // clang-format off
 #pragma omp target teams distribute parallel for collapse(2) map(tofrom: matrix[0:extent]) \
-    num_teams(grid_teams(on->grid, height *(width + 3))) thread_limit(on->grid.threads)
+    num_teams(grid_teams(on->grid, height * (width + 3))) thread_limit(on->grid.threads)
   // clang-format on
   for (size_t row = 0; row < height; row++)
     for (size_t i = 0; i < width; i += 4) {

@@ -4,7 +4,7 @@
 #include "analysis/merge.h"
 #include "analysis/section.h"
 #include "cli/common/numbers.h"
-#include "profile/load.h"
+#include "document/load.h"
 #include "report/report.h"
 
 #include <stdint.h>

@@ -1,7 +1,7 @@
 #include "cli/common/numbers.h"
 
 #include "base/error.h"
-#include "report/units.h"
+#include "document/units.h"
 
 #include <math.h>
 

@@ -23,8 +23,7 @@ bool destination_write(const struct destination *destination, const json_t *docu
 
 bool check_writable(const char *path, GError **error);
 
-/* Refuses to replace one of `inputs`, which end with NULL, by a report on it. `path` may be NULL.
- */
+/* Refuses to replace one of `inputs`, which end with NULL, with a report. `path` may be NULL. */
 bool check_not_input(const char *path, char **inputs, GError **error);
 
 /* Writes to standard output if `path` is NULL. A failed write leaves an existing file as it was. */

@@ -1,6 +1,6 @@
 #include "cli/common/output.h"
 #include "cli/driver/commands.h"
-#include "report/units.h"
+#include "document/units.h"
 #include "variants/variant.h"
 
 #include <omp.h>

@@ -1,6 +1,6 @@
 /* The fields that a saved document must have, and the types of those that it may have. */
 #include "base/error.h"
-#include "profile/load.h"
+#include "document/load.h"
 
 #include <math.h>
 
@@ -14,15 +14,11 @@ struct field {
   const struct field *members; /* Of an object, or of each object in a list. */
 };
 
-#define TRAFFIC                                                                                    \
-  {"h2d_bytes", COUNT, REQUIRED}, {"d2h_bytes", COUNT, REQUIRED}, {"h2d_transfers", COUNT},        \
-      {"d2h_transfers", COUNT}, {"allocations", COUNT}, {                                          \
-    "kernels", COUNT                                                                               \
-  }
-#define PLACE                                                                                      \
-  {"file", WORDS}, {"line", COUNT}, {                                                              \
-    "variable", WORDS                                                                              \
-  }
+// clang-format off
+#define TRAFFIC {"h2d_bytes", COUNT, REQUIRED}, {"d2h_bytes", COUNT, REQUIRED}, \
+  {"h2d_transfers", COUNT}, {"d2h_transfers", COUNT}, {"allocations", COUNT}, {"kernels", COUNT}
+#define PLACE {"file", WORDS}, {"line", COUNT}, {"variable", WORDS}
+// clang-format on
 
 static const struct field totals[] = {TRAFFIC, {0}};
 static const struct field site[] = {TRAFFIC,

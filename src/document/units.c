@@ -1,4 +1,4 @@
-#include "report/units.h"
+#include "document/units.h"
 
 #include "base/basics.h"
 

@@ -1,4 +1,4 @@
-#include "profile/load.h"
+#include "document/load.h"
 
 #include "base/basics.h"
 #include "base/error.h"

@@ -1,7 +1,7 @@
 /* Reads saved profiles and results. */
 #pragma once
 
-#include "report/document.h"
+#include "document/document.h"
 
 enum { LARGEST_DOCUMENT_MIB = 256 };
 

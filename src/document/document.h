@@ -28,6 +28,7 @@ void add_real(json_t *object, const char *key, double amount);
 
 /* Bytes that are not UTF-8 become U+FFFD. NULL leaves the field out. */
 void set_text(json_t *object, const char *key, const char *text);
+G_GNUC_PRINTF(3, 4) void set_printed(json_t *object, const char *key, const char *format, ...);
 json_t *json_text(const char *text);
 
 /* The array or the object under `key`, which is made if it is missing. */

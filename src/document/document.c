@@ -1,4 +1,4 @@
-#include "report/document.h"
+#include "document/document.h"
 
 const char *const count_fields[6] = {"h2d_bytes",     "d2h_bytes",   "h2d_transfers",
                                      "d2h_transfers", "allocations", "kernels"};
@@ -61,6 +61,14 @@ json_t *json_text(const char *text) {
 void set_text(json_t *object, const char *key, const char *text) {
   if (text)
     json_object_set_new(object, key, json_text(text));
+}
+
+void set_printed(json_t *object, const char *key, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *text = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  set_text(object, key, text);
 }
 
 json_t *list_in(json_t *object, const char *key) {
