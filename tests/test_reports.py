@@ -148,6 +148,26 @@ def test_a_thousand_ranks_merge(here):
     assert "Imbalance: rank 17 moves 3.99x the mean" in report
 
 
+def test_a_merge_names_the_first_bad_file(here):
+    files = [PROFILE] * 100
+    files[40], files[90] = here.write("first.json", "{"), here.write("second.json", "")
+    assert "first.json: it is cut off" in here.refusal("report", *files)
+    files[25] = RESULTS
+    assert f"{RESULTS} cannot be merged" in here.refusal("report", *files)
+
+
+def test_a_merge_keeps_the_reason_for_being_incomplete(here):
+    path = save(here, "partial.json", load(PROFILE) | {"complete": False, "missing_ranks": 3})
+    assert "3 ranks ran where the tracer did not follow" in shown(here, PROFILE, path)
+
+
+def test_many_results_merge_in_order(here):
+    paths = [save(here, f"{number}.json", load(RESULTS) | {"device": {"number": number % 3, "kind": "host"}})
+             for number in range(40)]
+    rows = list(csv.DictReader(io.StringIO(shown(here, *paths, "--format=csv"))))
+    assert [int(row["device_number"]) for row in rows] == [n % 3 for n in range(40) for _ in range(6)]
+
+
 def test_results_of_two_devices_stay_apart(here):
     other = load(RESULTS) | {"device": {"number": 4, "kind": "nvptx", "name": "Card"}}
     rows = list(csv.DictReader(io.StringIO(

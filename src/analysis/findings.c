@@ -98,13 +98,11 @@ bool profile_saw_all_accesses(const json_t *profile) {
   return text_is(profile, "mode", "audit") && !json_array_size(json_object_get(profile, "unseen"));
 }
 
+bool finding_is_observed(const json_t *finding) {
+  return text_is(finding, "severity", "error") || !json_object_get(finding, "clause");
+}
+
 void profile_analyse(json_t *profile) {
-  json_t *kept = json_array(), *finding;
-  size_t i;
-  json_array_foreach(json_object_get(profile, "findings"), i, finding)
-    if (text_is(finding, "severity", "error") || !json_object_get(finding, "clause"))
-      json_array_append(kept, finding);
-  json_object_set_new(profile, "findings", kept);
   json_object_set_new(profile, "hints", json_array());
 
   sort_list(list_in(profile, "sites"), by_weight);
@@ -113,6 +111,6 @@ void profile_analyse(json_t *profile) {
     add_advice(profile, clauses);
   add_repeats(profile, clauses);
   add_hints(profile, clauses);
-  sort_list(kept, by_urgency);
+  sort_list(list_in(profile, "findings"), by_urgency);
   summarise(profile, clauses);
 }

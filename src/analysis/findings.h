@@ -42,7 +42,10 @@ char *place_from(const json_t *here, const json_t *there);
 /* Whether it is an audit, and no kernel ran code that the audit could not watch. */
 bool profile_saw_all_accesses(const json_t *profile);
 
-/* Replaces all that follows from the sites. Errors are observations, and stay. */
+/* Errors are observations. All other findings follow from the sites, and a sum leaves them out. */
+bool finding_is_observed(const json_t *finding);
+
+/* Adds all that follows from the sites to a finished sum. */
 void profile_analyse(json_t *profile);
 
 /* The parts of it. `clauses` holds the sites merged by clause_key(), under that key. */

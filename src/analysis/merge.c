@@ -42,50 +42,54 @@ static void add_finding(json_t *into, const json_t *other) {
   add_counts(into, other, counts, G_N_ELEMENTS(counts));
 }
 
-/* Adds `item` to the member of `by_key` that has its key, or makes a copy of it that member. */
-static void add_under(json_t *by_key, const char *key, const json_t *item,
-                      void (*add)(json_t *, const json_t *)) {
-  json_t *known = json_object_get(by_key, key);
-  if (known)
-    add(known, item);
-  else
-    json_object_set_new(by_key, key, json_deep_copy(item));
-}
-
 json_t *sites_by_clause(const json_t *sites) {
   json_t *clauses = json_object(), *site;
+  json_auto_t *summed = json_object();
   size_t i;
   json_array_foreach(sites, i, site) {
     g_autofree char *key = clause_key(site);
-    add_under(clauses, key, site, add_site);
+    json_t *known = json_object_get(clauses, key);
+    if (!known) {
+      json_object_set_new(clauses, key, json_copy(site));
+      continue;
+    }
+    /* Most clauses have one site, and share its inner objects. A sum needs its own. */
+    if (!json_object_get(summed, key)) {
+      json_object_set_new(clauses, key, known = json_deep_copy(known));
+      json_object_set_new(summed, key, json_true());
+    }
+    add_site(known, site);
   }
   return clauses;
 }
 
-static json_t *merge_lists(const json_t *profiles, const char *list, const char *const *key_fields,
-                           void (*add)(json_t *, const json_t *)) {
-  json_auto_t *by_key = json_object();
-  json_t *profile, *item, *merged = json_array();
-  size_t p, i;
-  json_array_foreach(profiles, p, profile)
-    json_array_foreach(json_object_get(profile, list), i, item) {
-      g_autofree char *key = key_of(item, key_fields);
-      add_under(by_key, key, item, add);
-    }
-  const char *key;
-  json_object_foreach(by_key, key, item)
-    json_array_append(merged, item);
-  return merged;
+/* Until it is finished, a sum holds these lists as objects, with each member under its key. */
+static const char *const keyed_lists[] = {"sites", "findings", "unseen"};
+
+static void add_member(json_t *by_key, json_t *item, const char *const *key_fields,
+                       void (*add)(json_t *, const json_t *)) {
+  g_autofree char *key = key_of(item, key_fields);
+  json_t *known = json_object_get(by_key, key);
+  if (known)
+    add(known, item);
+  else
+    json_object_set(by_key, key, item);
 }
 
-static void add_unseen(json_t *merged, json_t *known, const json_t *profile) {
-  json_t *name;
+static void add_lists(json_t *sum, const json_t *profile) {
+  static const char *const site_fields[] = {"file",     "address", "line",   "expression",
+                                            "map_type", "origin",  "device", NULL};
+  static const char *const finding_fields[] = {"kind", "clause", "variable", "file", "line", NULL};
+  json_t *item;
   size_t i;
-  json_array_foreach(json_object_get(profile, "unseen"), i, name)
-    if (json_is_string(name) && !json_object_get(known, json_string_value(name))) {
-      json_object_set(known, json_string_value(name), name);
-      json_array_append(list_in(merged, "unseen"), name);
-    }
+  json_array_foreach(json_object_get(profile, "sites"), i, item)
+    add_member(object_in(sum, "sites"), item, site_fields, add_site);
+  json_array_foreach(json_object_get(profile, "findings"), i, item)
+    if (finding_is_observed(item))
+      add_member(object_in(sum, "findings"), item, finding_fields, add_finding);
+  json_array_foreach(json_object_get(profile, "unseen"), i, item)
+    if (json_is_string(item))
+      json_object_set(object_in(sum, "unseen"), json_string_value(item), item);
 }
 
 static void add_run(json_t *merged, const json_t *profile) {
@@ -97,54 +101,64 @@ static void add_run(json_t *merged, const json_t *profile) {
     set_count(merged, "exit_status", get_count(profile, "exit_status"));
   if (get_flag(profile, "shared_memory"))
     json_object_set_new(merged, "shared_memory", json_true());
+  if (get_count(profile, "missing_ranks"))
+    add_count(merged, "missing_ranks", get_count(profile, "missing_ranks"));
   /* Advice must hold for every run, and a trace does not say what its run used. */
   if (!text_is(profile, "mode", "audit"))
     set_text(merged, "mode", "trace");
   json_array_extend(list_in(merged, "processes"), json_object_get(profile, "processes"));
 }
 
-json_t *profiles_merge(const json_t *profiles) {
-  static const char *const site_fields[] = {"file",     "address", "line",   "expression",
-                                            "map_type", "origin",  "device", NULL};
-  static const char *const finding_fields[] = {"kind", "clause", "variable", "file", "line", NULL};
-  json_t *merged = document_new(PROFILE), *profile;
-  json_object_set_new(merged, "command", json_array());
-  copy_fields(merged, json_array_get(profiles, 0), (const char *[]){"command", NULL});
+static json_t *profile_sum_new(const json_t *first) {
+  json_t *sum = document_new(PROFILE);
+  list_in(sum, "command");
+  copy_fields(sum, first, (const char *[]){"command", NULL});
   json_object_update_new(
-      merged, json_pack("{ss si sb}", "mode", "audit", "exit_status", 0, "complete", true));
-  set_counts(object_in(merged, "totals"), &(mapwise_counts){0});
-
-  json_auto_t *unseen = json_object();
-  size_t i;
-  json_array_foreach(profiles, i, profile) {
-    add_run(merged, profile);
-    add_unseen(merged, unseen, profile);
-  }
-  json_object_set_new(merged, "sites", merge_lists(profiles, "sites", site_fields, add_site));
-  json_object_set_new(merged, "findings",
-                      merge_lists(profiles, "findings", finding_fields, add_finding));
-  profile_analyse(merged);
-  return merged;
+      sum, json_pack("{ss si sb}", "mode", "audit", "exit_status", 0, "complete", true));
+  set_counts(object_in(sum, "totals"), &(mapwise_counts){0});
+  list_in(sum, "processes");
+  object_in(sum, "sites");
+  object_in(sum, "findings");
+  return sum;
 }
 
-json_t *results_merge(const json_t *documents) {
-  const json_t *first = json_array_get(documents, 0), *document, *row;
-  json_t *merged = json_copy((json_t *)first), *rows = json_array();
-  json_object_set_new(merged, "results", rows);
-  size_t d, i;
-  json_array_foreach(documents, d, document) {
-    if (!json_equal(json_object_get(document, "repeat"), json_object_get(first, "repeat")))
-      json_object_del(merged, "repeat");
-    json_array_foreach(json_object_get(document, "results"), i, row) {
-      /* A row says for itself where it differs from the first document. */
-      json_t *copy = json_copy((json_t *)row);
-      if (!json_equal(json_object_get(document, "device"), json_object_get(first, "device")) &&
-          !json_object_get(row, "device"))
-        copy_fields(copy, document, (const char *[]){"device", NULL});
-      if (!text_is(document, "sweep", get_text(first, "sweep")) && !json_object_get(row, "sweep"))
-        set_text(copy, "sweep", get_text(document, "sweep"));
-      json_array_append_new(rows, copy);
-    }
+static void add_rows(json_t *sum, const json_t *results) {
+  if (!json_equal(json_object_get(results, "repeat"), json_object_get(sum, "repeat")))
+    json_object_del(sum, "repeat");
+  json_t *row;
+  size_t i;
+  json_array_foreach(json_object_get(results, "results"), i, row) {
+    /* A row says for itself where it differs from the first document. */
+    if (!json_equal(json_object_get(results, "device"), json_object_get(sum, "device")) &&
+        !json_object_get(row, "device"))
+      copy_fields(row, results, (const char *[]){"device", NULL});
+    if (!text_is(results, "sweep", get_text(sum, "sweep")) && !json_object_get(row, "sweep"))
+      set_text(row, "sweep", get_text(results, "sweep"));
+    json_array_append(list_in(sum, "results"), row);
   }
-  return merged;
+}
+
+json_t *sum_add(json_t *sum, json_t *document) {
+  if (!sum && document_is(document, RESULTS))
+    return document;
+  sum = sum ? sum : profile_sum_new(document);
+  if (document_is(sum, RESULTS)) {
+    add_rows(sum, document);
+  } else {
+    add_run(sum, document);
+    add_lists(sum, document);
+  }
+  json_decref(document);
+  return sum;
+}
+
+json_t *sum_finish(json_t *sum) {
+  for (size_t i = 0; i < G_N_ELEMENTS(keyed_lists) && document_is(sum, PROFILE); i++) {
+    json_auto_t *by_key = json_incref(json_object_get(sum, keyed_lists[i]));
+    json_t *list = by_key ? list_in(sum, keyed_lists[i]) : NULL, *item;
+    const char *key;
+    json_object_foreach(by_key, key, item)
+      json_array_append(list, item);
+  }
+  return sum;
 }

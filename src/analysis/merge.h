@@ -3,9 +3,13 @@
 
 #include "document/document.h"
 
-/* Both take a list of at least one document, and leave it as it is. */
-json_t *profiles_merge(const json_t *profiles);
-json_t *results_merge(const json_t *documents);
+/* Adds a document to a sum of its kind, which starts as NULL, and returns the sum. It takes over
+ * the document, and may change its parts. */
+json_t *sum_add(json_t *sum, json_t *document);
 
-/* An object that holds, under each clause_key(), the sum of that clause's sites. */
+/* Turns a sum into a document, and returns it. A profile still needs profile_analyse(). */
+json_t *sum_finish(json_t *sum);
+
+/* An object that holds, under each clause_key(), the sum of that clause's sites. Its members'
+ * own fields may be changed, but not the objects within them. */
 json_t *sites_by_clause(const json_t *sites);

@@ -2,6 +2,7 @@
 #include "cli/common/output.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <unistd.h>
 
 /* The commands that need the offload runtime live in a program of their own. */
@@ -64,5 +65,7 @@ static int dispatch(int argc, char **argv, GError **error) {
 }
 
 int main(int argc, char **argv) {
+  /* Documents are millions of small blocks, and sweeping up its fast bins slows glibc down. */
+  mallopt(M_MXFAST, 0);
   return run_command(dispatch, argc, argv);
 }

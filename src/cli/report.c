@@ -1,27 +1,7 @@
-#include "analysis/merge.h"
 #include "cli/commands.h"
 #include "cli/common/output.h"
 #include "cli/gate.h"
-#include "document/load.h"
-
-static json_t *load_all(char **paths, GError **error) {
-  json_auto_t *documents = json_array();
-  for (char **path = paths; *path; path++) {
-    json_t *document = document_load(*path, error);
-    if (json_array_append_new(documents, document) != 0)
-      return NULL;
-    if (!text_is(document, "format", get_text(json_array_get(documents, 0), "format"))) {
-      (void)set_error(error,
-                      "%s and %s cannot be merged: one is a profile, and one the driver's results",
-                      *paths, *path);
-      return NULL;
-    }
-  }
-  json_t *first = json_array_get(documents, 0);
-  if (json_array_size(documents) == 1)
-    return json_incref(first);
-  return document_is(first, PROFILE) ? profiles_merge(documents) : results_merge(documents);
-}
+#include "cli/load_merged.h"
 
 /* Each row is a run of its own. One whose bytes were not all counted cannot pass. */
 static bool results_pass(const struct gate *gate, const json_t *results) {
@@ -55,7 +35,7 @@ int report_command(int argc, char **argv, GError **error) {
     return EXIT_TROUBLE;
   if (argc < 2)
     return set_error(error, "name a file to show: mapwise report profile.json");
-  json_auto_t *document = load_all(argv + 1, error);
+  json_auto_t *document = load_merged(argv + 1, (size_t)argc - 1, error);
   bool is_profile = document_is(document, PROFILE);
   if (!document || !destination_prepare(&destination, is_profile, error) ||
       !check_not_input(destination.path, argv + 1, error))

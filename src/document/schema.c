@@ -35,17 +35,13 @@ static const struct field finding[] = {
     {"message", WORDS},        {"suggestion", WORDS},         {0}};
 static const struct field hint[] = {{"message", WORDS, REQUIRED}, {0}};
 static const struct field process[] = {TRAFFIC, {"rank", COUNT}, {"seconds", SECONDS}, {0}};
-static const struct field profile[] = {{"command", WORD_LIST},
-                                       {"exit_status", COUNT},
-                                       {"complete", FLAG, REQUIRED},
-                                       {"mode", WORDS},
-                                       {"totals", OBJECT, REQUIRED, totals},
-                                       {"sites", LIST, REQUIRED, site},
-                                       {"findings", LIST, REQUIRED, finding},
-                                       {"hints", LIST, OPTIONAL, hint},
-                                       {"processes", LIST, OPTIONAL, process},
-                                       {"unseen", WORD_LIST},
-                                       {0}};
+static const struct field profile[] = {
+    {"command", WORD_LIST},          {"exit_status", COUNT},
+    {"complete", FLAG, REQUIRED},    {"mode", WORDS},
+    {"missing_ranks", COUNT},        {"totals", OBJECT, REQUIRED, totals},
+    {"sites", LIST, REQUIRED, site}, {"findings", LIST, REQUIRED, finding},
+    {"hints", LIST, OPTIONAL, hint}, {"processes", LIST, OPTIONAL, process},
+    {"unseen", WORD_LIST},           {0}};
 
 static const struct field timing[] = {
     {"median", SECONDS, REQUIRED}, {"min", SECONDS}, {"max", SECONDS}, {0}};

@@ -2,27 +2,40 @@
 
 #include <dwarf.h>
 
-struct unit_range {
+/* Code that belongs to a unit, a function or a block. */
+struct code_range {
   Dwarf_Addr begin, end;
-  Dwarf_Die unit;
+  Dwarf_Die owner;
 };
 
 static int by_address(const void *left, const void *right) {
-  const struct unit_range *a = left, *b = right;
+  const struct code_range *a = left, *b = right;
   return a->end <= b->begin ? -1 : a->begin >= b->end;
+}
+
+static void add_ranges(GArray *ranges, Dwarf_Die *owner) {
+  struct code_range range = {.owner = *owner};
+  Dwarf_Addr base;
+  for (ptrdiff_t next = 0; (next = dwarf_ranges(owner, next, &base, &range.begin, &range.end)) > 0;)
+    if (range.begin > 1 && range.begin < range.end)
+      g_array_append_val(ranges, range);
+}
+
+static bool owner_at(GArray *ranges, Dwarf_Addr address, Dwarf_Die *owner) {
+  guint index = 0;
+  if (!g_array_binary_search(ranges, &(struct code_range){address, address + 1}, by_address,
+                             &index))
+    return false;
+  *owner = g_array_index(ranges, struct code_range, index).owner;
+  return true;
 }
 
 /* Clang writes no address index, which libdw's own look-ups need. */
 static void index_units(struct module *module) {
-  struct unit_range range;
+  Dwarf_Die die;
   for (Dwarf_CU *unit = NULL;
-       dwarf_get_units(module->dwarf, unit, &unit, NULL, NULL, &range.unit, NULL) == 0;) {
-    Dwarf_Addr base;
-    for (ptrdiff_t next = 0;
-         (next = dwarf_ranges(&range.unit, next, &base, &range.begin, &range.end)) > 0;)
-      if (range.begin > 1 && range.begin < range.end)
-        g_array_append_val(module->units, range);
-  }
+       dwarf_get_units(module->dwarf, unit, &unit, NULL, NULL, &die, NULL) == 0;)
+    add_ranges(module->units, &die);
   g_array_sort(module->units, by_address);
 }
 
@@ -42,8 +55,12 @@ static struct module *load(const char *path) {
   }
   struct module *module = g_new0(struct module, 1);
   Dwarf_Addr bias;
-  *module = (struct module){session, file, dwfl_module_getdwarf(file, &bias),
-                            g_array_new(false, false, sizeof(struct unit_range))};
+  *module = (struct module){session,
+                            file,
+                            dwfl_module_getdwarf(file, &bias),
+                            g_array_new(false, false, sizeof(struct code_range)),
+                            g_hash_table_new(NULL, NULL),
+                            g_hash_table_new(NULL, NULL)};
   if (module->dwarf)
     index_units(module);
   return module;
@@ -59,33 +76,35 @@ struct module *module_open(const char *path) {
 }
 
 bool module_unit_at(const struct module *module, Dwarf_Addr address, Dwarf_Die *unit) {
-  guint index = 0;
-  if (!module || !g_array_binary_search(module->units, &(struct unit_range){address, address + 1},
-                                        by_address, &index))
-    return false;
-  *unit = g_array_index(module->units, struct unit_range, index).unit;
-  return true;
+  return module && owner_at(module->units, address, unit);
 }
 
-static bool descend(Dwarf_Die *parent, Dwarf_Addr address, GArray *scopes) {
+static void add_inner_ranges(GArray *ranges, Dwarf_Die *parent) {
   Dwarf_Die child;
-  for (int done = dwarf_child(parent, &child); !done; done = dwarf_siblingof(&child, &child)) {
-    if (dwarf_tag(&child) == DW_TAG_namespace && descend(&child, address, scopes))
-      return true;
-    if (dwarf_haspc(&child, address) > 0) {
-      g_array_append_val(scopes, child);
-      descend(&child, address, scopes);
-      return true;
-    }
+  for (int done = dwarf_child(parent, &child); !done; done = dwarf_siblingof(&child, &child))
+    if (dwarf_tag(&child) == DW_TAG_namespace)
+      add_inner_ranges(ranges, &child);
+    else
+      add_ranges(ranges, &child);
+}
+
+static GArray *inner_ranges(const struct module *module, Dwarf_Die *scope) {
+  GArray *ranges = g_hash_table_lookup(module->scopes, scope->addr);
+  if (!ranges) {
+    ranges = g_array_new(false, false, sizeof(struct code_range));
+    add_inner_ranges(ranges, scope);
+    g_array_sort(ranges, by_address);
+    g_hash_table_insert(module->scopes, scope->addr, ranges);
   }
-  return false;
+  return ranges;
 }
 
 GArray *module_scopes_at(const struct module *module, Dwarf_Addr address) {
   GArray *scopes = g_array_new(false, false, sizeof(Dwarf_Die));
-  Dwarf_Die unit;
-  if (module_unit_at(module, address, &unit))
-    descend(&unit, address, scopes);
+  Dwarf_Die scope;
+  if (module_unit_at(module, address, &scope))
+    while (owner_at(inner_ranges(module, &scope), address, &scope))
+      g_array_append_val(scopes, scope);
   return scopes;
 }
 

@@ -10,7 +10,8 @@ struct module {
   Dwfl_Module *file;
   Dwarf *dwarf; /* NULL without debug information. */
   GArray *units;
-  GHashTable *variables; /* Made on first use. */
+  /* Indexes of what lies in a scope, by its entry's address. Each is made on first use. */
+  GHashTable *scopes, *declarations;
 };
 
 /* Modules stay open, for the next look-up. NULL if the file cannot be read. */

@@ -53,8 +53,8 @@ bool describe_call(const struct process *process, struct code_address call, json
 
 /* Flang's names are ";file;item;...", the other way round from Clang's. */
 static bool is_from_flang(struct fields name) {
-  return g_regex_match_simple("\\.f(or|tn|[0-9]{2})?$", name.first, G_REGEX_CASELESS, 0) &&
-         !strchr(name.second, '.');
+  return *name.first && !strchr(name.second, '.') &&
+         g_regex_match_simple("\\.f(or|tn|[0-9]{2})?$", name.first, G_REGEX_CASELESS, 0);
 }
 
 /* Flang gives a directive no location. But its clauses name the file, and its kernel the line. */

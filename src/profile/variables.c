@@ -16,62 +16,86 @@ static bool is_variable(Dwarf_Die *die) {
   return dwarf_tag(die) == DW_TAG_variable || dwarf_tag(die) == DW_TAG_formal_parameter;
 }
 
-static bool declared_on(Dwarf_Die *die, unsigned line) {
-  int own = 0;
-  return dwarf_decl_line(die, &own) == 0 && (unsigned)own == line;
+/* An index lists declarations under keys: "x:12" for a variable x of line 12, "x@f" for one of
+ * function f, "::x" for a global and ".x" for a member. This takes over `key`. */
+static void file_under(GHashTable *index, char *key, const Dwarf_Die *declaration) {
+  GArray *list = g_hash_table_lookup(index, key);
+  if (list)
+    g_free(key);
+  else
+    g_hash_table_insert(index, key, list = g_array_new(false, false, sizeof(Dwarf_Die)));
+  g_array_append_vals(list, declaration, 1);
 }
 
-/* Whether a function's entry is for "outer::name", whatever its template arguments. */
-static bool is_function_named(Dwarf_Die *function, const char *qualified) {
-  const char *own = dwarf_diename(function), *name = g_strrstr(qualified, "::");
-  name = name ? name + 2 : qualified;
-  return own && g_str_has_prefix(own, name) && strchr("<", own[strlen(name)]);
+static void file_by_line(GHashTable *index, const char *name, Dwarf_Die *variable) {
+  int line = 0;
+  if (dwarf_decl_line(variable, &line) == 0)
+    file_under(index, g_strdup_printf("%s:%d", name, line), variable);
 }
 
-/* Gathers the variables of a name from a function and all that was inlined into it. */
-static void gather(Dwarf_Die *scope, const struct use *use, const char *name, bool in_own_function,
-                   GArray *anywhere, GArray *own) {
+/* A function goes by its name with template arguments and without. */
+static void file_by_function(GHashTable *index, const char *name, const char *function,
+                             const Dwarf_Die *variable) {
+  file_under(index, g_strdup_printf("%s@%s", name, function), variable);
+  if (strchr(function, '<'))
+    file_under(index, g_strdup_printf("%s@%.*s", name, (int)strcspn(function, "<"), function),
+               variable);
+}
+
+/* The variables of a function and of all that was inlined into it. */
+static void index_function(GHashTable *index, Dwarf_Die *scope, const char *function) {
   if (dwarf_tag(scope) != DW_TAG_lexical_block)
-    in_own_function = is_function_named(scope, use->function);
+    function = dwarf_diename(scope);
   Dwarf_Die child;
   for (int done = dwarf_child(scope, &child); !done; done = dwarf_siblingof(&child, &child)) {
     int tag = dwarf_tag(&child);
     if (tag == DW_TAG_lexical_block || tag == DW_TAG_inlined_subroutine)
-      gather(&child, use, name, in_own_function, anywhere, own);
-    if (!is_variable(&child) || g_strcmp0(dwarf_diename(&child), name) != 0)
-      continue;
-    g_array_append_val(anywhere, child);
-    if (in_own_function)
-      g_array_append_val(own, child);
+      index_function(index, &child, function);
+    const char *name = is_variable(&child) ? dwarf_diename(&child) : NULL;
+    if (name)
+      file_by_line(index, name, &child);
+    if (name && function)
+      file_by_function(index, name, function, &child);
   }
   Dwarf_Attribute attribute;
   if (dwarf_formref_die(dwarf_attr(scope, DW_AT_abstract_origin, &attribute), &child))
-    gather(&child, use, name, in_own_function, anywhere, own);
+    index_function(index, &child, function);
 }
 
-static void index_variables(GHashTable *index, Dwarf_Die *parent) {
+static void index_unit(GHashTable *index, Dwarf_Die *parent) {
   Dwarf_Die child;
   for (int done = dwarf_child(parent, &child); !done; done = dwarf_siblingof(&child, &child)) {
     const char *name =
         is_variable(&child) || dwarf_tag(&child) == DW_TAG_member ? dwarf_diename(&child) : NULL;
-    if (name && !g_hash_table_contains(index, name))
-      g_hash_table_insert(index, (void *)name, g_array_new(false, false, sizeof(Dwarf_Die)));
-    if (name)
-      g_array_append_val(g_hash_table_lookup(index, name), child);
+    if (!name) {
+      index_unit(index, &child);
+      continue;
+    }
+    if (is_variable(&child))
+      file_by_line(index, name, &child);
     else
-      index_variables(index, &child);
+      file_under(index, g_strconcat(".", name, NULL), &child);
+    if (dwarf_hasattr_integrate(&child, DW_AT_external))
+      file_under(index, g_strconcat("::", name, NULL), &child);
   }
 }
 
-static GArray *declarations_of(struct module *module, const char *name) {
-  if (!module->variables) {
-    module->variables = g_hash_table_new(g_str_hash, g_str_equal);
+/* The declarations under a key in a function, or for NULL in the whole module. NULL if none. */
+static const GArray *look_up(const struct module *module, Dwarf_Die *function, const char *key) {
+  void *scope = function ? function->addr : NULL;
+  GHashTable *index = g_hash_table_lookup(module->declarations, scope);
+  if (!index) {
+    index = g_hash_table_new(g_str_hash, g_str_equal);
+    g_hash_table_insert(module->declarations, scope, index);
     Dwarf_Die die;
-    for (Dwarf_CU *unit = NULL;
-         dwarf_get_units(module->dwarf, unit, &unit, NULL, NULL, &die, NULL) == 0;)
-      index_variables(module->variables, &die);
+    if (function)
+      index_function(index, function, NULL);
+    else
+      for (Dwarf_CU *unit = NULL;
+           dwarf_get_units(module->dwarf, unit, &unit, NULL, NULL, &die, NULL) == 0;)
+        index_unit(index, &die);
   }
-  return g_hash_table_lookup(module->variables, name);
+  return g_hash_table_lookup(index, key);
 }
 
 /* Types of different units are different entries, so they are compared by their sizes. */
@@ -87,18 +111,12 @@ static bool same_layout(Dwarf_Die a, Dwarf_Die b) {
   return has_first == has_second && (!has_first || same_layout(a, b));
 }
 
-enum wanted { ON_LINE, ANY, GLOBAL, MEMBER };
-
 /* Only if all candidates agree: a wrong element size would make wrong advice. */
-static bool agreed_type(const GArray *declarations, enum wanted wanted, unsigned line,
-                        Dwarf_Die *type) {
+static bool agreed_type(const GArray *declarations, Dwarf_Die *type) {
   bool found = false;
   for (size_t i = 0; declarations && i < declarations->len; i++) {
-    Dwarf_Die *die = &g_array_index(declarations, Dwarf_Die, i), own;
-    bool fits = wanted == MEMBER    ? !is_variable(die)
-                : wanted == ON_LINE ? is_variable(die) && declared_on(die, line)
-                                    : wanted == ANY || dwarf_hasattr_integrate(die, DW_AT_external);
-    if (!fits || !type_of(die, &own))
+    Dwarf_Die own;
+    if (!type_of(&g_array_index(declarations, Dwarf_Die, i), &own))
       continue;
     if (found && !same_layout(*type, own))
       return false;
@@ -111,19 +129,22 @@ static bool agreed_type(const GArray *declarations, enum wanted wanted, unsigned
 /* Clang gives the runtime's calls no line, so the address tells only the outermost function. */
 bool variable_type(const struct use *use, const char *name, Dwarf_Die *type) {
   g_autoptr(GArray) scopes = module_scopes_at(use->module, use->address);
-  g_autoptr(GArray) anywhere = g_array_new(false, false, sizeof(Dwarf_Die));
-  g_autoptr(GArray) own = g_array_new(false, false, sizeof(Dwarf_Die));
-  if (scopes->len > 0)
-    gather(&g_array_index(scopes, Dwarf_Die, 0), use, name, false, anywhere, own);
-  if (agreed_type(anywhere, ON_LINE, use->declared, type))
+  Dwarf_Die *outermost = scopes->len > 0 ? &g_array_index(scopes, Dwarf_Die, 0) : NULL;
+  g_autofree char *by_line = g_strdup_printf("%s:%u", name, use->declared);
+  if ((outermost && agreed_type(look_up(use->module, outermost, by_line), type)) ||
+      agreed_type(look_up(use->module, NULL, by_line), type))
     return true;
-  const GArray *declarations = declarations_of(use->module, name);
-  if (agreed_type(declarations, ON_LINE, use->declared, type))
-    return true;
+
   /* `this` has no line, and for a member the compiler gives the member's. */
-  return own->len > 0 ? agreed_type(own, ANY, 0, type) : agreed_type(declarations, GLOBAL, 0, type);
+  const char *last_scope = g_strrstr(use->function, "::");
+  g_autofree char *local =
+      g_strconcat(name, "@", last_scope ? last_scope + 2 : use->function, NULL);
+  g_autofree char *global = g_strconcat("::", name, NULL);
+  const GArray *own = outermost ? look_up(use->module, outermost, local) : NULL;
+  return agreed_type(own ? own : look_up(use->module, NULL, global), type);
 }
 
-bool any_member_type(struct module *module, const char *name, Dwarf_Die *type) {
-  return agreed_type(declarations_of(module, name), MEMBER, 0, type);
+bool any_member_type(const struct module *module, const char *name, Dwarf_Die *type) {
+  g_autofree char *key = g_strconcat(".", name, NULL);
+  return agreed_type(look_up(module, NULL, key), type);
 }

@@ -5,7 +5,7 @@
 
 /* Where a name is used. */
 struct use {
-  struct module *module;
+  const struct module *module;
   Dwarf_Addr address;
   const char *function;
   unsigned declared; /* The line that the compiler gives for the name's declaration. */
@@ -15,7 +15,7 @@ struct use {
 bool variable_type(const struct use *use, const char *name, Dwarf_Die *type);
 
 /* The same for a struct's member, when its struct cannot be found. */
-bool any_member_type(struct module *module, const char *name, Dwarf_Die *type);
+bool any_member_type(const struct module *module, const char *name, Dwarf_Die *type);
 
 /* A declaration's type, without typedefs, qualifiers or references. */
 bool type_of(Dwarf_Die *declaration, Dwarf_Die *type);

@@ -1,4 +1,5 @@
 /* From a session's processes to one profile, or to the reason why there can be none. */
+#include "analysis/findings.h"
 #include "analysis/merge.h"
 #include "base/error.h"
 #include "profile/process.h"
@@ -113,18 +114,17 @@ json_t *session_profile(const struct session *session, const struct session_requ
                           session->exit_status, "complete", !session->killed && !missing);
   for (char **word = request->command; *word; word++)
     json_array_append_new(list_in(run, "command"), json_text(*word));
+  set_count(run, "missing_ranks", (uint64_t)missing);
 
-  json_auto_t *profiles = json_pack("[o]", run);
+  json_t *sum = sum_add(NULL, run);
   for (size_t i = 0; i < session->processes->len; i++) {
     struct process *process = session->processes->pdata[i];
     /* It may have ended in a program that it executed, or with a raw system call. */
     process->finished |=
         process->header->process == session->child && !session->killed && !request->audit;
     if (process->header->constructs)
-      json_array_append_new(profiles, process_profile(process, request->audit));
+      sum_add(sum, process_profile(process, request->audit));
   }
-  json_t *profile = profiles_merge(profiles);
-  if (missing)
-    set_count(profile, "missing_ranks", (uint64_t)missing);
-  return profile;
+  profile_analyse(sum_finish(sum));
+  return sum;
 }

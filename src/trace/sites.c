@@ -1,6 +1,7 @@
 #include "trace/sites.h"
 
 #include "base/basics.h"
+#include "base/span.h"
 #include "trace/books.h"
 
 static unsigned hash_key(const struct site_key *key) {
@@ -49,27 +50,42 @@ struct site *site_new(struct site_key key, enum site_origin origin, const char *
   return site;
 }
 
-static const struct offload_library **libraries;
-static size_t library_count;
+struct kernel {
+  struct span address;
+  const char *name;
+};
+
+static struct span_set kernels;
+
+static struct kernel *kernel_at(const void *address) {
+  return span_set_find(&kernels, span_at((uintptr_t)address));
+}
 
 void sites_add_library(const struct offload_library *library) {
-  libraries = books_grow(libraries, (library_count + 1) * sizeof *libraries);
-  libraries[library_count++] = library;
+  for (const struct offload_entry *entry = library->entries; entry < library->entries_end;
+       entry++) {
+    if (!entry->address || kernel_at(entry->address))
+      continue;
+    struct kernel *kernel = books_allocate(sizeof *kernel);
+    *kernel = (struct kernel){span_at((uintptr_t)entry->address), entry->name};
+    span_set_add(&kernels, &kernel->address);
+  }
 }
 
 void sites_remove_library(const struct offload_library *library) {
-  for (size_t i = 0; i < library_count; i++)
-    if (libraries[i] == library)
-      libraries[i] = libraries[--library_count];
+  for (const struct offload_entry *entry = library->entries; entry < library->entries_end;
+       entry++) {
+    struct kernel *kernel = kernel_at(entry->address);
+    if (kernel && kernel->name == entry->name) {
+      span_set_remove(&kernels, &kernel->address);
+      free(kernel);
+    }
+  }
   /* The entries themselves stay, because a construct on another thread may be using one. */
   HASH_CLEAR(hh, entries);
 }
 
-const char *sites_kernel_name(const void *kernel) {
-  for (size_t i = 0; i < library_count && kernel; i++)
-    for (const struct offload_entry *entry = libraries[i]->entries;
-         entry < libraries[i]->entries_end; entry++)
-      if (entry->address == kernel)
-        return entry->name;
-  return NULL;
+const char *sites_kernel_name(const void *address) {
+  const struct kernel *kernel = kernel_at(address);
+  return kernel ? kernel->name : NULL;
 }

@@ -28,4 +28,4 @@ void sites_add_library(const struct offload_library *library);
 void sites_remove_library(const struct offload_library *library);
 
 /* The symbol of the kernel that the runtime knows by this address, or NULL. */
-const char *sites_kernel_name(const void *kernel);
+const char *sites_kernel_name(const void *address);

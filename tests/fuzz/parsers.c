@@ -1,6 +1,7 @@
 /* libFuzzer on everything that mapwise parses itself: numbers, list items, and the fields of saved
  * documents, which then go through every merge and every view. */
 #include "analysis/difference.h"
+#include "analysis/findings.h"
 #include "analysis/merge.h"
 #include "analysis/section.h"
 #include "cli/common/numbers.h"
@@ -22,9 +23,10 @@ static void render(const json_t *document) {
 static void try_document(json_t *document) {
   if (!document_check(document, NULL))
     return;
-  json_auto_t *twice = json_pack("[OO]", document, document);
   json_auto_t *merged =
-      document_is(document, PROFILE) ? profiles_merge(twice) : results_merge(twice);
+      sum_finish(sum_add(sum_add(NULL, json_deep_copy(document)), json_deep_copy(document)));
+  if (document_is(merged, PROFILE))
+    profile_analyse(merged);
   render(document);
   render(merged);
   if (document_is(document, PROFILE)) {
