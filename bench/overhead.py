@@ -1,42 +1,12 @@
 #!/usr/bin/env python3
 """Times `mapwise trace` and `mapwise audit`, report included, against the plain program."""
 import argparse
-import os
 import shutil
-import subprocess
 import sys
-import time
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Sequence
 
-from timing import Timing, at_most, print_table
-
-
-@dataclass
-class Runs:
-    command: Sequence[Any]
-    seconds: list[float] = field(default_factory=list)
-    loop_seconds: list[float] = field(default_factory=list)
-    mib: float = 0
-    answer: str = ""
-
-    def add(self) -> None:
-        start = time.perf_counter()
-        with subprocess.Popen([str(word) for word in self.command], text=True,
-                              stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-            assert process.stdout
-            self.answer, _, loop = process.stdout.read().partition("loop")
-            _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            sys.exit(f"{self.command} failed")
-        self.seconds.append(time.perf_counter() - start)
-        self.loop_seconds.append(float(loop or self.seconds[-1]))
-        self.mib = max(self.mib, usage.ru_maxrss / 1024)
-
-    @property
-    def time(self) -> Timing:
-        return Timing.of(self.seconds)
+from timing import Runs, Timing, at_most, print_table
 
 
 def in_turn(repeat: int, *commands: Sequence[Any]) -> list[Runs]:

@@ -2,10 +2,12 @@
 from __future__ import annotations
 
 import json
+import os
 import statistics
 import subprocess
 import sys
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, field
 from typing import Any, Iterable, Sequence
 
 MI = 1 << 20
@@ -29,7 +31,35 @@ class Timing:
         return self.median / other.median
 
     def __str__(self) -> str:
-        return f"{self.median * 1e3:.4g} ±{50 * (self.high - self.low) / self.median:.0f}%"
+        ms = self.median * 1e3
+        return f"{ms:{',.0f' if ms >= 99.95 else '#.3g'}} ±{50 * (self.high - self.low) / self.median:.0f}%"
+
+
+@dataclass
+class Runs:
+    """A command that is timed from outside. It may end its output with "loop SECONDS"."""
+    command: Sequence[Any]
+    seconds: list[float] = field(default_factory=list)
+    loop_seconds: list[float] = field(default_factory=list)
+    mib: float = 0
+    answer: str = ""
+
+    def add(self) -> None:
+        start = time.perf_counter()
+        with subprocess.Popen([str(word) for word in self.command], text=True,
+                              stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+            assert process.stdout
+            self.answer, _, loop = process.stdout.read().partition("\nloop ")
+            _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            sys.exit(f"{self.command} failed")
+        self.seconds.append(time.perf_counter() - start)
+        self.loop_seconds.append(float(loop or self.seconds[-1]))
+        self.mib = max(self.mib, usage.ru_maxrss / 1024)
+
+    @property
+    def time(self) -> Timing:
+        return Timing.of(self.seconds)
 
 
 def output_of(command: Sequence[Any]) -> str:

@@ -116,6 +116,7 @@ def test_list_doctor_help_and_version(here):
     assert re.fullmatch(r"mapwise \d+\.\d+\.\d+\n", here.mapwise("--version").stdout)
     for command in re.findall(r"^  (\S+) ", here.mapwise("--help").stdout, re.M):
         assert "Usage:" in here.mapwise(command, "--help").stdout
+        assert here.mapwise("help", command).stdout == here.mapwise(command, "--help").stdout
 
 
 @pytest.mark.parametrize("no_color", ["", "1"])

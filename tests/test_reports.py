@@ -168,6 +168,26 @@ def test_many_results_merge_in_order(here):
     assert [int(row["device_number"]) for row in rows] == [n % 3 for n in range(40) for _ in range(6)]
 
 
+def test_merged_sweeps_hide_no_row(here):
+    other = load(RESULTS)
+    for row in other["results"]:
+        row["seconds"] = {"median": 777, "min": 777, "max": 777}
+    report = shown(here, RESULTS, save(here, "again.json", other))
+    assert report.startswith(shown(here, RESULTS).partition("How to read")[0])
+    assert report.count("777 s") == len(other["results"])
+
+
+@pytest.mark.parametrize("slowest_run, is_noise", [(1.9, False), (2.1, True)])
+def test_a_change_of_winner_within_the_spread_is_called_noise(here, slowest_run, is_noise):
+    results = load(RESULTS)
+    for row in results["results"]:
+        wins = row["variant"] == ("full" if row["steps"] == 1 else "persistent")
+        row["seconds"] = {"median": 1, "min": 1, "max": slowest_run} if wins \
+            else {"median": 3, "min": 2, "max": 4}
+    report = shown(here, save(here, "f.json", results))
+    assert "changes from full to persistent" in report and ("noise" in report) == is_noise
+
+
 def test_results_of_two_devices_stay_apart(here):
     other = load(RESULTS) | {"device": {"number": 4, "kind": "nvptx", "name": "Card"}}
     rows = list(csv.DictReader(io.StringIO(

@@ -179,6 +179,8 @@ def test_a_program_that_never_offloads_is_told_so(here):
 
 def test_what_cannot_work_is_refused_before_the_run(here):
     assert "cannot run ./missing" in here.refusal("trace", "--", "./missing")
+    assert "not executable" in here.refusal("trace", "--", here.write("source.c", "").name)
+    assert "holds the profile as JSON" in here.mapwise("trace", "-o", "p.html", "--", "true").stderr
     assert "name the program" in here.refusal("trace")
     assert "cannot write" in here.refusal("trace", "-o", "no/p.json", "--", "touch", "ran")
     assert "only an audit" in here.refusal("trace", "--fail-on=stale-data", "--", "touch", "ran")

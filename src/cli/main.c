@@ -44,6 +44,10 @@ static GString *help_text(void) {
 }
 
 static int dispatch(int argc, char **argv, GError **error) {
+  if (argc == 3 && strcmp(argv[1], "help") == 0) {
+    argv[1] = argv[2];
+    argv[2] = "--help";
+  }
   const char *first = argc > 1 ? argv[1] : "--help";
   bool help = g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, first);
   if (help || strcmp(first, "--version") == 0) {

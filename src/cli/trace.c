@@ -73,6 +73,10 @@ static int conclude(const struct session *session, const struct session_request 
   g_autoptr(GString) report = report_render(
       profile, (struct report_style){FORMAT_TABLE, wants_colour(STDERR_FILENO), options->all});
   (void)fputs(report->str, stderr);
+  const char *implied = format_from_extension(options->output);
+  if (saved && !g_strv_contains((const char *[]){"json", "table", NULL}, implied))
+    complain("%s holds the profile as JSON; 'mapwise report --format %s' converts it",
+             options->output, implied);
   return judge(session, options, profile);
 }
 

@@ -50,6 +50,19 @@ static int wait_for(pid_t child, const sigset_t *signals) {
   return status;
 }
 
+static bool explain_failure(const char *program, int failure, GError **error) {
+  bool is_file = g_file_test(program, G_FILE_TEST_IS_REGULAR);
+  if (is_file && access(program, X_OK) != 0)
+    return set_error(error,
+                     "cannot run %s: it is not executable; name the program that is built from it, "
+                     "or make it executable",
+                     program);
+  return set_error(error, "cannot run %s: %s%s", program, g_strerror(failure),
+                   failure == ENOENT && is_file && !strchr(program, '/')
+                       ? "; for a program in this folder, write ./ before it"
+                       : "");
+}
+
 static bool run_program(struct session *session, const struct session_request *request,
                         GError **error) {
   static const int passed_on[] = {SIGCHLD, SIGINT,  SIGQUIT, SIGTERM,
@@ -71,11 +84,7 @@ static bool run_program(struct session *session, const struct session_request *r
                              request->command, environment);
   posix_spawnattr_destroy(&attributes);
   if (failure)
-    return set_error(error, "cannot run %s: %s%s", *request->command, g_strerror(failure),
-                     failure == ENOENT && access(*request->command, X_OK) == 0 &&
-                             !strchr(*request->command, '/')
-                         ? "; for a program in this folder, write ./ before it"
-                         : "");
+    return explain_failure(*request->command, failure, error);
   int status = wait_for(session->child, &signals);
   session->killed = WIFSIGNALED(status);
   session->exit_status = session->killed ? 128 + WTERMSIG(status) : WEXITSTATUS(status);

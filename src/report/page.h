@@ -41,6 +41,7 @@ struct page_format {
   void (*begin)(struct page *page, const char *title);
   void (*heading)(struct page *page, const char *text);
   void (*paragraph)(struct page *page, enum tone tone, const char *text);
+  void (*verdict)(struct page *page, enum tone tone, const char *text); /* The one line to read. */
   void (*table)(struct page *page, const struct table *table);
   void (*diagnostic)(struct page *page, const struct diagnostic *diagnostic);
   void (*end)(struct page *page);

@@ -42,6 +42,11 @@ static void heading(struct page *page, const char *text) {
   element(page, "h2", "heading", text);
 }
 
+static void verdict(struct page *page, enum tone tone, const char *text) {
+  g_autofree char *class = g_strconcat("card verdict is-", tones[tone], NULL);
+  element(page, "p", class, text);
+}
+
 static void paragraph(struct page *page, enum tone tone, const char *text) {
   element(page, "p", tones[tone], text);
 }
@@ -98,5 +103,5 @@ static void end(struct page *page) {
   g_string_append(page->out, "</main>\n</body>\n</html>\n");
 }
 
-const struct page_format html_format = {begin,       heading,          paragraph,
+const struct page_format html_format = {begin,       heading,          paragraph, verdict,
                                         write_table, write_diagnostic, end};

@@ -31,6 +31,10 @@ static void heading(struct page *page, const char *text) {
   block(page, "## ", text, "\n\n");
 }
 
+static void verdict(struct page *page, enum tone tone, const char *text) {
+  heading(page, text);
+}
+
 static void paragraph(struct page *page, enum tone tone, const char *text) {
   block(page, tone == BAD ? "**" : "", text, tone == BAD ? "**\n\n" : "\n\n");
 }
@@ -65,5 +69,5 @@ static void end(struct page *page) {
   g_string_truncate(page->out, page->out->len - 1);
 }
 
-const struct page_format markdown_format = {begin,       heading,          paragraph,
+const struct page_format markdown_format = {begin,       heading,          paragraph, verdict,
                                             write_table, write_diagnostic, end};

@@ -38,6 +38,10 @@ static void heading(struct page *page, const char *text) {
   begin(page, text);
 }
 
+static void verdict(struct page *page, enum tone tone, const char *text) {
+  heading(page, text);
+}
+
 static void paragraph(struct page *page, enum tone tone, const char *text) {
   put(page, colours[tone], text);
   end_line(page);
@@ -97,5 +101,5 @@ static void write_diagnostic(struct page *page, const struct diagnostic *diagnos
 
 static void end(struct page *page) {}
 
-const struct page_format terminal_format = {begin,       heading,          paragraph,
+const struct page_format terminal_format = {begin,       heading,          paragraph, verdict,
                                             write_table, write_diagnostic, end};

@@ -38,13 +38,12 @@ static void write_verdict(struct page *page, const json_t *profile) {
     g_string_append_printf(text, "; %s", as_plural(errors, "error", "errors").text);
   if (waste)
     g_string_append_printf(text, "; %s of waste", as_plural(waste, "finding", "findings").text);
+  bool whole = get_flag(profile, "complete") && !json_object_get(profile, "unseen");
   if (errors + waste == 0)
-    g_string_append(text, !get_flag(profile, "complete") || json_object_get(profile, "unseen")
-                              ? "; no findings in what was seen"
-                              : "; no findings");
+    g_string_append(text, whole ? "; no findings" : "; no findings in what was seen");
   if (suppressed)
     g_string_append_printf(text, "; %zu suppressed", suppressed);
-  page_heading(page, "%s", text->str);
+  page->format->verdict(page, errors ? BAD : waste || !whole ? WARNING : GOOD, text->str);
 }
 
 static void write_hints(struct page *page, const json_t *hints, size_t limit) {

@@ -34,7 +34,7 @@ void write_ranks(struct page *page, const json_t *profile, size_t limit) {
                                           {"to device", NUMBER},
                                           {"from device", NUMBER},
                                           {"time", NUMBER},
-                                          {"", BAR}};
+                                          {"bytes moved", BAR}};
   json_auto_t *ranks = ranks_of(profile);
   size_t count = json_array_size(ranks), i;
   if (count < 2)

@@ -96,10 +96,9 @@ void results_explain_failures(struct page *page, const json_t *rows) {
 
 static void comparison_section(struct page *page, const json_t *rows, bool on_gpu) {
   static const struct column columns[] = {
-      {"variant", TEXT},  {"to device", NUMBER}, {"from device", NUMBER},
-      {"copies", NUMBER}, {"saved", NUMBER},     {"", BAR},
-      {"time", NUMBER},   {"spread", NUMBER},    {"speed-up", NUMBER},
-      {"", BAR},          {"result", TEXT},      {"", SECOND_LINE}};
+      {"variant", TEXT},    {"to device", NUMBER}, {"from device", NUMBER}, {"copies", NUMBER},
+      {"saved", NUMBER},    {"bytes moved", BAR},  {"time", NUMBER},        {"spread", NUMBER},
+      {"speed-up", NUMBER}, {"time taken", BAR},   {"result", TEXT},        {"", SECOND_LINE}};
   const json_t *first = json_array_get(rows, 0), *row;
   uint64_t offset = get_count(first, "offset");
   page_heading(page, "%s: %s of %s elements%s, %s%s", get_text(first, "workload"),
@@ -137,21 +136,23 @@ static bool any_row_has(const json_t *rows, const char *field) {
   return false;
 }
 
-static void write_key(struct page *page, const json_t *results) {
+/* `compared` says that there is a table of one problem, which has more columns than a sweep's. */
+static void write_key(struct page *page, const json_t *results, bool compared) {
   const json_t *rows = json_object_get(results, "results");
   page_heading(page, "How to read this");
   uint64_t repeat = get_count(results, "repeat");
-  page_paragraph(page, QUIET,
-                 "Bytes and copies are measured, for one run of all steps. Savings and "
-                 "speed-ups are against full.");
-  page_paragraph(page, QUIET, "A time is the median%s; its spread is half their range.",
-                 repeat ? label_of(" of %s", as_plural(repeat, "run", "runs").text).text
-                        : " of the runs");
+  page_paragraph(
+      page, QUIET, "Bytes are measured, for one run of all steps. A time is the median%s.",
+      repeat ? label_of(" of %s", as_plural(repeat, "run", "runs").text).text : " of the runs");
+  if (compared)
+    page_paragraph(
+        page, QUIET,
+        "A spread is half the range of the runs. Savings and speed-ups are against full.");
   if (any_row_has(rows, "implicit_traffic"))
     page_paragraph(page, QUIET,
                    "implicit: the data crosses the link as kernels touch it, in no "
                    "copy that could be counted.");
-  if (any_row_has(rows, "clobbered_elements"))
+  if (compared && any_row_has(rows, "clobbered_elements"))
     page_paragraph(page, QUIET,
                    "clobbered: host elements outside the used range that map(from:) "
                    "overwrote. That is a bug.");
@@ -163,14 +164,34 @@ static const json_t *inherited(const json_t *results, const json_t *row, const c
   return own ? own : json_object_get(results, field);
 }
 
+/* NULL for a row that is no part of a sweep. */
+static const char *axis_of(const json_t *results, const json_t *row) {
+  const char *axis = json_string_value(inherited(results, row, "sweep"));
+  return axis && *axis ? axis : NULL;
+}
+
 static struct label device_label(const json_t *device) {
   return label_of("Device %" PRIu64, get_count(device, "number"));
 }
 
+/* What the rows of one table share. Over sizes, `used` and `offset` may be shares of the size. */
+static const char *const *fixed_fields(const char *axis) {
+  static const char *const one_problem[] = {"workload", "host_memory", "size", "used",
+                                            "offset",   "steps",       NULL};
+  static const char *const over_steps[] = {"workload", "host_memory", "size",
+                                           "used",     "offset",      NULL};
+  static const char *const over_used[] = {"workload", "host_memory", "size",
+                                          "offset",   "steps",       NULL};
+  static const char *const over_size[] = {"workload", "host_memory", "steps", NULL};
+  return !axis                        ? one_problem
+         : strcmp(axis, "steps") == 0 ? over_steps
+         : strcmp(axis, "used") == 0  ? over_used
+                                      : over_size;
+}
+
 static void write_sections(struct page *page, const json_t *results, const json_t *rows) {
   const json_t *first = json_array_get(rows, 0), *device = inherited(results, first, "device");
-  const char *axis = json_string_value(inherited(results, first, "sweep"));
-  axis = axis && *axis ? axis : NULL;
+  const char *axis = axis_of(results, first);
   bool on_gpu = !text_is(device, "kind", "host");
   if (json_object_get(first, "device"))
     page_heading(page, "%s: %s", device_label(device).text, get_text(device, "name"));
@@ -179,10 +200,7 @@ static void write_sections(struct page *page, const json_t *results, const json_
                    "This device is the CPU. The bytes are those that a GPU would "
                    "move; the times are not GPU times.");
 
-  static const char *const by_problem[] = {"workload", "size",        "used", "offset",
-                                           "steps",    "host_memory", NULL};
-  static const char *const by_workload[] = {"workload", "host_memory", NULL};
-  json_auto_t *groups = group_by(rows, axis ? by_workload : by_problem);
+  json_auto_t *groups = group_by(rows, fixed_fields(axis));
   const json_t *group;
   size_t i;
   json_array_foreach(groups, i, group)
@@ -200,9 +218,12 @@ void results_page(struct page *page, const json_t *results, bool everything) {
   json_auto_t *parts =
       group_by(json_object_get(results, "results"), (const char *[]){"device", "sweep", NULL});
   size_t i;
-  json_array_foreach(parts, i, rows)
+  bool compared = false;
+  json_array_foreach(parts, i, rows) {
     write_sections(page, results, rows);
-  write_key(page, results);
+    compared |= !axis_of(results, json_array_get(rows, 0));
+  }
+  write_key(page, results, compared);
 }
 
 void results_csv(GString *out, const json_t *results) {

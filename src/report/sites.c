@@ -22,15 +22,10 @@ static bool is_listed(const json_t *site) {
 }
 
 void write_sites(struct page *page, const json_t *sites, size_t limit) {
-  static const struct column columns[] = {{"where", TEXT},
-                                          {"clause", CODE},
-                                          {"device", NUMBER},
-                                          {"to device", NUMBER},
-                                          {"from device", NUMBER},
-                                          {"copies", NUMBER},
-                                          {"time", NUMBER},
-                                          {"", BAR},
-                                          {"", TEXT}};
+  static const struct column columns[] = {
+      {"where", TEXT},       {"clause", CODE},        {"device", NUMBER},
+      {"to device", NUMBER}, {"from device", NUMBER}, {"copies", NUMBER},
+      {"time", NUMBER},      {"bytes moved", BAR},    {"", TEXT}};
   const json_t *site;
   size_t i, listed = 0;
   uint64_t most = 0, rest = 0;

@@ -107,15 +107,26 @@ static struct crossing crossing_of(const struct series *a, const struct series *
                            a->values[point] * pow(a->values[point + 1] / a->values[point], share)};
 }
 
+/* Whether every run of one variant beat every run of another, or the other did not run. */
+static bool wins_clearly(const struct grid *grid, size_t point, const struct series *fast,
+                         const struct series *slow) {
+  const json_t **rows = &grid->rows[point * grid->variants];
+  return slow->values[point] <= 0 ||
+         get_real(json_object_get(rows[fast - grid->seconds], "seconds"), "max") <
+             get_real(json_object_get(rows[slow - grid->seconds], "seconds"), "min");
+}
+
 static GArray *explain_changes(struct page *page, const struct grid *grid) {
   GArray *crossings = g_array_new(false, false, sizeof(struct crossing));
   for (size_t p = 0; p + 1 < grid->points; p++) {
     const struct series *before = winner(grid, p), *after = winner(grid, p + 1);
     if (!before || !after || before == after)
       continue;
-    page_paragraph(page, PLAIN, "The winner changes from %s to %s between %s %s and %s.",
-                   before->name, after->name, grid->axis, grid->labels[p].text,
-                   grid->labels[p + 1].text);
+    bool clear = wins_clearly(grid, p, before, after) && wins_clearly(grid, p + 1, after, before);
+    page_paragraph(page, clear ? PLAIN : QUIET,
+                   "The winner changes from %s to %s between %s %s and %s.%s", before->name,
+                   after->name, grid->axis, grid->labels[p].text, grid->labels[p + 1].text,
+                   clear ? "" : " Their times overlap, so this may be noise.");
     struct crossing crossing = crossing_of(before, after, p);
     g_array_append_val(crossings, crossing);
   }
@@ -138,10 +149,31 @@ static void write_directives(struct page *page, const struct grid *grid) {
   page_table(page, &table);
 }
 
-void sweep_section(struct page *page, const json_t *rows, const char *axis) {
+/* What stays the same along the axis. */
+static void write_setting(struct page *page, const json_t *rows, const char *axis) {
+  static const char *const fields[] = {"size", "used", "offset", "steps"};
+  const json_t *first = json_array_get(rows, 0),
+               *last = json_array_get(rows, json_array_size(rows) - 1);
+  g_autoptr(GString) text = g_string_new(NULL);
+  for (size_t i = 0; i < G_N_ELEMENTS(fields); i++) {
+    uint64_t value = get_count(last, fields[i]), size = MAX(get_count(last, "size"), 1);
+    if (strcmp(fields[i], axis) == 0 || (value == 0 && strcmp(fields[i], "offset") == 0))
+      continue;
+    /* Only a share of the size changes along with it. */
+    struct label shown = value == get_count(first, fields[i])
+                             ? as_elements(value)
+                             : label_of("%.3g%%", 100 * (double)value / (double)size);
+    g_string_append_printf(text, "%s%s %s", text->len ? ", " : "", fields[i], shown.text);
+  }
+  page_paragraph(page, QUIET, "With %s%s.", text->str,
+                 text_is(first, "host_memory", "pinned") ? ", pinned arrays" : "");
+}
+
+static void write_sweep(struct page *page, const json_t *rows, const char *axis) {
   struct grid grid = grid_of(rows, axis);
   const char *workload = get_text(json_array_get(rows, 0), "workload");
   page_heading(page, "%s: time over %s", workload, axis);
+  write_setting(page, rows, axis);
   write_table(page, &grid, true);
   g_autoptr(GArray) crossings = explain_changes(page, &grid);
   if (page_is_rich(page)) {
@@ -156,4 +188,20 @@ void sweep_section(struct page *page, const json_t *rows, const char *axis) {
   write_table(page, &grid, false);
   results_explain_failures(page, rows);
   grid_free(&grid);
+}
+
+/* Merged results can have several rows for one cell, and each repeat goes into a further grid. */
+void sweep_section(struct page *page, const json_t *rows, const char *axis) {
+  json_auto_t *cells = group_by(rows, (const char *[]){axis, "variant", NULL});
+  json_auto_t *grids = json_array();
+  json_t *cell, *row, *grid;
+  size_t c, i;
+  json_array_foreach(cells, c, cell)
+    json_array_foreach(cell, i, row) {
+      if (i == json_array_size(grids))
+        json_array_append_new(grids, json_array());
+      json_array_append(json_array_get(grids, i), row);
+    }
+  json_array_foreach(grids, i, grid)
+    write_sweep(page, grid, axis);
 }

@@ -67,7 +67,7 @@ bool write_output(const char *path, const GString *text, GError **error) {
   return false;
 }
 
-static const char *format_from_extension(const char *path) {
+const char *format_from_extension(const char *path) {
   const char *dot = path ? strrchr(path, '.') : NULL;
   if (dot && strcmp(dot, ".md") == 0)
     return "markdown";

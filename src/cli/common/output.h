@@ -21,6 +21,9 @@ bool destination_prepare(struct destination *destination, bool allow_sarif, GErr
 bool destination_write(const struct destination *destination, const json_t *document,
                        GError **error);
 
+/* "table" where the extension names no format. `path` may be NULL. */
+const char *format_from_extension(const char *path);
+
 bool check_writable(const char *path, GError **error);
 
 /* Refuses to replace one of `inputs`, which end with NULL, with a report. `path` may be NULL. */
