@@ -12,7 +12,7 @@
 # CC=CLANG               another Clang, version 19 or later
 # CUDA_PATH=DIR          a CUDA 12 installation, for NVIDIA targets
 
-VERSION := 0.1.0
+VERSION := 0.1.1
 BUILD ?= build
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g

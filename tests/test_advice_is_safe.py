@@ -98,7 +98,9 @@ def check_truth(array, findings):
         assert kinds == {"wrong-direction" if array.layout == "updates" else "unused-variable"} \
             | ({"wrong-direction"} if array.layout == "enter and exit" else set())
         return
-    assert ("oversized-range" in kinds) == (array.needed() != array.mapped) \
+    # An update need not send the first and last element that a kernel writes, only the gaps between.
+    sends_gaps = (array.use, array.layout, array.row) == ("write", "updates", 1) and array.used.step > 1
+    assert ("oversized-range" in kinds) == (array.needed() != array.mapped or sends_gaps) \
         or "wrong-direction" in kinds
     if array.use != "write":
         assert ("wrong-direction" in kinds) == (array.use == "read")
@@ -110,7 +112,7 @@ def check_truth(array, findings):
             assert finding["used"] == [array.used[0], array.used[-1] - array.used[0] + 1]
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", [*range(8), 109])
 def test_advice_keeps_the_output_and_leaves_nothing_to_advise(here, seed):
     draw = random.Random(seed)
     arrays = [Array.at_random(f"array{number}", draw) for number in range(20)]

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-enum { WIDTH = 560, HEIGHT = 300, LEFT = 84, RIGHT = 530, TOP = 36, BOTTOM = 266, COLOURS = 8 };
-enum { MOST_LINES = 7, MOST_TICKS = 10 };
+enum { WIDTH = 560, HEIGHT = 300, LEFT = 84, RIGHT = 530, TOP = 36, BOTTOM = 266, COLOURS = 7 };
+enum { MOST_LINES = 7, MOST_TICKS = 10, DASH = 9 };
 
 struct axes {
   const struct chart *chart;
@@ -53,12 +53,30 @@ static void write_axes(GString *out, const struct axes *axes) {
     write_text(out, x_of(axes, (double)p), BOTTOM + 20, "middle", chart->points[p].text);
 }
 
+static struct label colour_of(const struct chart *chart, size_t index) {
+  return chart->series[index].is_baseline ? label_of("var(--faint)")
+                                          : label_of("var(--series%zu)", index % COLOURS);
+}
+
+/* Variants often move the same bytes. Equal curves take turns, dash by dash, so that all show. */
+static struct label dashes_of(const struct chart *chart, size_t index) {
+  size_t equal = 0, turn = 0;
+  for (size_t s = 0; s < chart->series_count; s++) {
+    bool same = memcmp(chart->series[s].values, chart->series[index].values,
+                       chart->point_count * sizeof(double)) == 0;
+    equal += same;
+    turn += same && s < index;
+  }
+  return chart->series[index].is_baseline
+             ? label_of("2 4")
+             : label_of("0 %zu %d %zu", turn * DASH, DASH, (equal - turn - 1) * DASH);
+}
+
 static void write_series(GString *out, const struct axes *axes, size_t index) {
   const double *values = axes->chart->series[index].values;
+  struct label colour = colour_of(axes->chart, index);
   g_autoptr(GString) line = g_string_new(NULL);
-  g_string_append_printf(
-      out, "<g class=\"series%zu\" style=\"fill:var(--series%zu);stroke:var(--series%zu)\">",
-      index % COLOURS, index % COLOURS, index % COLOURS);
+  g_string_append_printf(out, "<g style=\"fill:%s;stroke:%s\">", colour.text, colour.text);
   for (size_t p = 0; p < axes->chart->point_count; p++) {
     if (values[p] <= 0)
       continue;
@@ -66,7 +84,9 @@ static void write_series(GString *out, const struct axes *axes, size_t index) {
     g_string_append_printf(line, "%.1f,%.1f ", x, y);
     g_string_append_printf(out, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"2\"/>", x, y);
   }
-  g_string_append_printf(out, "<polyline class=\"curve\" points=\"%s\"/></g>\n", line->str);
+  g_string_append_printf(out,
+                         "<polyline class=\"curve\" stroke-dasharray=\"%s\" points=\"%s\"/></g>\n",
+                         dashes_of(axes->chart, index).text, line->str);
 }
 
 static void write_chart(GString *out, const struct chart *chart) {
@@ -86,7 +106,7 @@ void charts_write(GString *out, const struct chart *charts, size_t count) {
   g_string_append(out, "<div class=\"card\"><div class=\"legend\">");
   for (size_t s = 0; s < charts->series_count; s++) {
     g_autofree char *entry = g_markup_printf_escaped(
-        "<i style=\"background:var(--series%zu)\"></i>%s", s % COLOURS, charts->series[s].name);
+        "<i style=\"background:%s\"></i>%s", colour_of(charts, s).text, charts->series[s].name);
     g_string_append(out, entry);
   }
   if (charts->crossing_count)

@@ -4,10 +4,12 @@
 #include "document/units.h"
 
 #include <glib.h>
+#include <stdbool.h>
 
 struct series {
   const char *name;
   double *values; /* One for each point; 0 where there is none. */
+  bool is_baseline;
 };
 
 /* `position` counts points, and lies between two of them. */

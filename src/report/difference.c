@@ -20,8 +20,9 @@ static void add_change(struct table *table, uint64_t before, uint64_t after,
           ? "same"
           : label_of("%s%s", sign, format(after > before ? after - before : before - after).text)
                 .text);
-  table_text(table, tone,
-             before && after != before ? label_of("%s%.1f%%", sign, percent).text : "");
+  struct label share = percent < 1000 ? label_of("%s%.1f%%", sign, percent)
+                                      : as_ratio((double)after / (double)before);
+  table_text(table, tone, before && after != before ? share.text : "");
 }
 
 static void write_totals(struct page *page, const json_t *before, const json_t *after) {

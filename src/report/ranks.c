@@ -59,8 +59,9 @@ void write_ranks(struct page *page, const json_t *profile, size_t limit) {
   if (bytes_moved(heaviest) == bytes_moved(lightest))
     page_paragraph(page, PLAIN, "No imbalance: every rank moves the same.");
   else
-    page_paragraph(
-        page, PLAIN, "Imbalance: rank %" PRIu64 " moves %s the mean, and rank %" PRIu64 " %s.",
-        get_count(heaviest, "rank"), as_ratio((double)bytes_moved(heaviest) / mean).text,
-        get_count(lightest, "rank"), as_ratio((double)bytes_moved(lightest) / mean).text);
+    page_paragraph(page, PLAIN,
+                   "Imbalance: rank %" PRIu64 " moves %s the mean, and rank %" PRIu64 " moves %s.",
+                   get_count(heaviest, "rank"), as_ratio((double)bytes_moved(heaviest) / mean).text,
+                   get_count(lightest, "rank"),
+                   as_ratio((double)bytes_moved(lightest) / mean).text);
 }

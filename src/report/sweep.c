@@ -48,7 +48,7 @@ static struct grid grid_of(const json_t *rows, const char *axis) {
   for (size_t v = 0; v <= grid.variants; v++) {
     const json_t *first = json_array_get(json_array_get(variants, v), 0);
     const char *name = first ? get_text(first, "variant") : "host loop";
-    grid.seconds[v] = (struct series){name, g_new0(double, grid.points)};
+    grid.seconds[v] = (struct series){name, g_new0(double, grid.points), .is_baseline = !first};
     grid.bytes[v] = (struct series){name, g_new0(double, grid.points)};
   }
   const json_t *point, *row;
@@ -163,10 +163,10 @@ static void write_setting(struct page *page, const json_t *rows, const char *axi
     struct label shown = value == get_count(first, fields[i])
                              ? as_elements(value)
                              : label_of("%.3g%%", 100 * (double)value / (double)size);
-    g_string_append_printf(text, "%s%s %s", text->len ? ", " : "", fields[i], shown.text);
+    g_string_append_printf(text, " --%s %s", fields[i], shown.text);
   }
-  page_paragraph(page, QUIET, "With %s%s.", text->str,
-                 text_is(first, "host_memory", "pinned") ? ", pinned arrays" : "");
+  page_paragraph(page, QUIET, "With%s%s", text->str,
+                 text_is(first, "host_memory", "pinned") ? " --host-memory pinned" : "");
 }
 
 static void write_sweep(struct page *page, const json_t *rows, const char *axis) {
