@@ -1,4 +1,5 @@
 /* Writes proposals as OpenMP clauses, in the user's own terms. */
+#include "analysis/findings.h"
 #include "analysis/proposal.h"
 #include "analysis/section.h"
 #include "document/document.h"
@@ -24,7 +25,7 @@ static char *with_bounds(const json_t *site, const struct section *section, cons
 
 char *section_text(const json_t *site, struct reach reach) {
   g_auto(section_t) section = section_parse(get_text(site, "expression"));
-  int64_t row = (int64_t)MIN(get_count(site, "row_elements"), 1ULL << 52);
+  int64_t row = site_row_elements(site);
   if (!row)
     return g_strdup_printf("%s %" PRId64 " to %" PRId64,
                            get_count(site, "element_size") ? "elements" : "bytes", reach.first,
@@ -40,7 +41,7 @@ char *section_text(const json_t *site, struct reach reach) {
 
 static char *trimmed_text(const json_t *site, struct reach reach) {
   g_auto(section_t) section = section_parse(get_text(site, "expression"));
-  int64_t row = (int64_t)MIN(get_count(site, "row_elements"), 1ULL << 52);
+  int64_t row = site_row_elements(site);
   if (!section.length || !*section.length)
     return NULL;
   g_autofree char *lower = shifted(section.lower, reach.head / row);

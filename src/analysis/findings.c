@@ -32,6 +32,14 @@ char *clause_key(const json_t *site) {
                          get_text(site, "map_type"), get_text(site, "expression"));
 }
 
+json_t *site_cost(const json_t *site, const char *name) {
+  return json_object_get(json_object_get(site, "costs"), name);
+}
+
+int64_t site_row_elements(const json_t *site) {
+  return (int64_t)MIN(get_count(site, "row_elements"), 1ULL << 52);
+}
+
 const char *site_subject(const json_t *site) {
   if (text_is(site, "origin", "api"))
     return text_is(site, "map_type", "alloc") ? "the buffer" : "the data";
@@ -58,6 +66,10 @@ json_t *finding_new(enum finding_kind kind, const json_t *site) {
   return finding;
 }
 
+bool finding_is_error(const json_t *finding) {
+  return text_is(finding, "severity", "error");
+}
+
 static int by_weight(const void *left, const void *right) {
   const json_t *a = *(json_t *const *)left, *b = *(json_t *const *)right;
   if (bytes_moved(a) != bytes_moved(b))
@@ -69,7 +81,7 @@ static int by_weight(const void *left, const void *right) {
 /* Errors, then the largest waste. */
 static int by_urgency(const void *left, const void *right) {
   const json_t *a = *(json_t *const *)left, *b = *(json_t *const *)right;
-  int errors = text_is(b, "severity", "error") - text_is(a, "severity", "error");
+  int errors = finding_is_error(b) - finding_is_error(a);
   uint64_t first = get_count(a, "wasted_bytes"), second = get_count(b, "wasted_bytes");
   return errors ? errors : (second > first) - (second < first);
 }
@@ -99,7 +111,7 @@ bool profile_saw_all_accesses(const json_t *profile) {
 }
 
 bool finding_is_observed(const json_t *finding) {
-  return text_is(finding, "severity", "error") || !json_object_get(finding, "clause");
+  return finding_is_error(finding) || !json_object_get(finding, "clause");
 }
 
 void profile_analyse(json_t *profile) {

@@ -29,9 +29,16 @@ enum finding_kind finding_kind_named(const char *name);
 
 /* A finding at a site's directive. */
 json_t *finding_new(enum finding_kind kind, const json_t *site);
+bool finding_is_error(const json_t *finding);
 
 /* One clause in the source, whatever device or template instance ran it. */
 char *clause_key(const json_t *site);
+
+/* The `count`, `bytes` and `seconds` of one of a site's costs, or NULL. */
+json_t *site_cost(const json_t *site, const char *name);
+
+/* The elements in one index of a site's section, or 0. Limited so that offsets cannot overflow. */
+int64_t site_row_elements(const json_t *site);
 
 /* What to call a site's data in a sentence. */
 const char *site_subject(const json_t *site);

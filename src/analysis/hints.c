@@ -49,7 +49,7 @@ void add_hints(json_t *profile, const json_t *clauses) {
   const json_t *site;
   const char *key;
   json_object_foreach((json_t *)clauses, key, site) {
-    const json_t *pageable = json_object_get(json_object_get(site, "costs"), "pageable_copies");
+    const json_t *pageable = site_cost(site, "pageable_copies");
     if ((double)get_count(pageable, "bytes") <
         slow_bytes_per_second * get_real(pageable, "seconds")) {
       slow_bytes += (double)get_count(pageable, "bytes");

@@ -16,7 +16,7 @@ static int64_t round_down(int64_t value, int64_t unit) {
 
 static struct cut cut_to(const struct proposal *proposal, struct reach reach) {
   const struct usage *usage = &proposal->usage;
-  int64_t row = (int64_t)CLAMP(get_count(proposal->site, "row_elements"), 1, 1ULL << 52);
+  int64_t row = greater(site_row_elements(proposal->site), 1);
   struct reach rows = {round_down(reach.first, row), -round_down(-reach.end, row),
                        round_down(reach.head, row), round_down(reach.tail, row)};
   /* Bytes of unknown type may be the padding of the last element. */
@@ -59,7 +59,7 @@ static struct proposal *proposal_new(json_t *site) {
       .editable = text_is(site, "origin", "clause") && *get_text(site, "expression") &&
                   whole_rows && !usage.sometimes_empty,
       .had = {g_str_has_prefix(type, "to"), g_str_has_suffix(type, "from")},
-      .needed = reach_union(usage.used, reach_union(usage.read, usage.written)),
+      .needed = usage_touched(&usage),
       .partners = g_ptr_array_new()};
   proposal->keeps[UP] = proposal->had[UP];
   proposal->keeps[DOWN] = proposal->had[DOWN];

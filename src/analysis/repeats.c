@@ -2,10 +2,6 @@
 #include "analysis/findings.h"
 #include "document/units.h"
 
-static const json_t *cost_of(const json_t *site, const char *name) {
-  return json_object_get(json_object_get(site, "costs"), name);
-}
-
 static bool is_call(const json_t *site) {
   return text_is(site, "origin", "api");
 }
@@ -23,7 +19,7 @@ static json_t *add_finding(json_t *profile, enum finding_kind kind, const json_t
 /* NULL if there is no such waste, or if an audit's advice already removes all of it. */
 static json_t *add_waste(json_t *profile, enum finding_kind kind, const json_t *site,
                          const char *name, const char *direction, const char *what) {
-  const json_t *cost = cost_of(site, name);
+  const json_t *cost = site_cost(site, name);
   uint64_t bytes = get_count(cost, "bytes"), total = get_count(site, direction);
   uint64_t advised = MIN(get_count(json_object_get(site, "advised"), direction), total);
   /* Unchanged parts of a download are the very ones that advice leaves out. */
@@ -49,8 +45,8 @@ static json_t *add_waste(json_t *profile, enum finding_kind kind, const json_t *
 /* The map type that a data region around the loop needs; NULL if the data changes each time. */
 static const char *resident_type(const json_t *site) {
   bool comes_back =
-      get_count(site, "d2h_bytes") > get_count(cost_of(site, "fetched_again"), "bytes");
-  if (cost_of(site, "sent_back") || cost_of(site, "sent_again"))
+      get_count(site, "d2h_bytes") > get_count(site_cost(site, "fetched_again"), "bytes");
+  if (site_cost(site, "sent_back") || site_cost(site, "sent_again"))
     return comes_back ? "tofrom" : "to";
   return NULL;
 }
@@ -105,7 +101,7 @@ static void add_copy_findings(json_t *profile, const json_t *site, const char *r
 }
 
 static void add_allocation_findings(json_t *profile, const json_t *site, const char *region) {
-  const json_t *cost = cost_of(site, "reallocations");
+  const json_t *cost = site_cost(site, "reallocations");
   if (cost) {
     json_t *finding = add_finding(profile, REPEATED_ALLOCATION, site, cost);
     set_printed(finding, "message", "%s is allocated anew %s: %s and %s", site_subject(site),
@@ -120,7 +116,7 @@ static void add_allocation_findings(json_t *profile, const json_t *site, const c
       set_printed(finding, "cure", "map it 'alloc' in a target data region around the loop%s",
                   bytes_moved(site) ? ", and add 'always' here so that it is still copied" : "");
   }
-  cost = cost_of(site, "still_mapped");
+  cost = site_cost(site, "still_mapped");
   if (cost) {
     json_t *finding = add_finding(profile, NEVER_UNMAPPED, site, cost);
     set_printed(finding, "message", "%s is still on the device at exit: %s in %s",

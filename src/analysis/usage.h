@@ -25,6 +25,11 @@ struct usage {
   bool escaped;         /* The device address was handed to host code. */
 };
 
+/* All that kernels touched, by any kind of evidence. */
+static inline struct reach usage_touched(const struct usage *usage) {
+  return reach_union(usage->used, reach_union(usage->read, usage->written));
+}
+
 static inline void usage_add_range(struct usage *usage, struct reach mapped, int64_t common_first,
                                    int64_t common_end, uint64_t shortest) {
   if (reach_is_empty(mapped))

@@ -1,5 +1,6 @@
 #include "profile/process.h"
 
+#include "analysis/findings.h"
 #include "meter/image_file.h"
 
 static void free_view(void *view) {
@@ -88,7 +89,7 @@ static bool is_worth_showing(const struct site_view *view) {
 static void add_partners(const struct process *process, struct site_view *view) {
   for (enum waste_kind kind = 0; kind < WASTE_KINDS; kind++) {
     const struct site_view *partner = process_view(process, view->site->waste_partner[kind]);
-    json_t *cost = json_object_get(json_object_get(view->json, "costs"), waste_names[kind]);
+    json_t *cost = site_cost(view->json, waste_names[kind]);
     if (cost && partner)
       copy_fields(object_in(cost, "partner"), partner->json,
                   (const char *[]){"file", "line", NULL});

@@ -50,7 +50,7 @@ static void write_changed_sites(struct page *page, const json_t *pairs, size_t l
   struct table table = table_new(columns, G_N_ELEMENTS(columns));
   const json_t *pair;
   json_array_foreach(pairs, i, pair) {
-    if (i >= limit / 2 && i + limit / 2 < count)
+    if (is_left_out(i, count, limit))
       continue;
     const json_t *before = json_object_get(pair, "before"), *after = json_object_get(pair, "after");
     g_autofree char *place = place_text(after ? after : before),

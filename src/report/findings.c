@@ -20,7 +20,7 @@ static void write_finding(struct page *page, const json_t *finding, const json_t
   g_autofree char *place = place_text(finding);
   page->format->diagnostic(
       page, &(struct diagnostic){place, title, get_text(finding, "message"),
-                                 text_is(finding, "severity", "error") ? BAD : WARNING,
+                                 finding_is_error(finding) ? BAD : WARNING,
                                  (unsigned)get_count(finding, "line"),
                                  unless_repeated(page, finding, previous, "source"),
                                  unless_repeated(page, finding, previous, cure_field(finding))});

@@ -1,6 +1,7 @@
 /* A profile for people: totals, the heaviest clauses, ranks, findings, hints. */
 #include "report/profile.h"
 
+#include "analysis/findings.h"
 #include "document/units.h"
 #include "report/csv.h"
 
@@ -21,9 +22,9 @@ static void write_verdict(struct page *page, const json_t *profile) {
   const json_t *summary = json_object_get(profile, "summary"), *finding;
   size_t errors = 0, waste = 0, suppressed = 0, i;
   json_array_foreach(json_object_get(profile, "findings"), i, finding)
-    ++*(get_flag(finding, "suppressed")         ? &suppressed
-        : text_is(finding, "severity", "error") ? &errors
-                                                : &waste);
+    ++*(get_flag(finding, "suppressed") ? &suppressed
+        : finding_is_error(finding)     ? &errors
+                                        : &waste);
   g_autoptr(GString) text = g_string_new(NULL);
   g_string_printf(text, "%s bytes moved",
                   as_count(bytes_moved(json_object_get(profile, "totals"))).text);

@@ -24,3 +24,8 @@ void write_findings(struct page *page, const json_t *findings, size_t limit);
 
 /* For HTML: each audited array's mapped, read and written ranges. */
 void write_strips(struct page *page, const json_t *sites, size_t limit);
+
+/* For a sorted list that is cut down to its two ends, `limit` rows in all. */
+static inline bool is_left_out(size_t index, size_t count, size_t limit) {
+  return index >= limit / 2 && index + limit / 2 < count;
+}

@@ -45,7 +45,7 @@ void write_ranks(struct page *page, const json_t *profile, size_t limit) {
   double mean = 0;
   json_array_foreach(ranks, i, rank) {
     mean += (double)bytes_moved(rank) / (double)count;
-    if (i >= limit / 2 && i + limit / 2 < count)
+    if (is_left_out(i, count, limit))
       continue;
     table_text(&table, PLAIN, label_of("%" PRIu64, get_count(rank, "rank")).text);
     table_text(&table, PLAIN, as_bytes(get_count(rank, "h2d_bytes")).text);

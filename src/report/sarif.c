@@ -16,9 +16,9 @@ static json_t *result_of(const json_t *finding) {
   g_string_printf(text, "%s%s%s", get_text(finding, "message"), *cure ? ". Cure: " : "", cure);
   /* In SARIF's messages `[text](target)` is a link. */
   g_string_replace(text, "](", "]\\(", 0);
-  json_t *result = json_pack("{ss ss s{ss}}", "ruleId", get_text(finding, "kind"), "level",
-                             text_is(finding, "severity", "error") ? "error" : "warning", "message",
-                             "text", text->str);
+  json_t *result =
+      json_pack("{ss ss s{ss}}", "ruleId", get_text(finding, "kind"), "level",
+                finding_is_error(finding) ? "error" : "warning", "message", "text", text->str);
   if (get_count(finding, "line"))
     json_array_append_new(list_in(result, "locations"), location_of(finding));
   const json_t *directive = json_object_get(finding, "directive");

@@ -1,4 +1,5 @@
 /* The table of a profile's clauses. */
+#include "analysis/findings.h"
 #include "document/units.h"
 #include "report/profile.h"
 
@@ -7,8 +8,7 @@ static struct label bytes_or_blank(uint64_t bytes) {
 }
 
 static struct label site_note(const json_t *site) {
-  uint64_t peer =
-      get_count(json_object_get(json_object_get(site, "costs"), "peer_copies"), "bytes");
+  uint64_t peer = get_count(site_cost(site, "peer_copies"), "bytes");
   uint64_t present = get_count(site, "present");
   if (peer)
     return label_of("%s between devices", as_bytes(peer).text);

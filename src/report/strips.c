@@ -43,9 +43,7 @@ static void write_strip(GString *out, const json_t *site, double y) {
   write_band(out, usage.read, usage.mapped, y + 2, STRIP / 2.0 - 3, "accent");
   write_band(out, usage.written, usage.mapped, y + STRIP / 2.0 + 1, STRIP / 2.0 - 3, "series1");
   write_label(out, RIGHT + 14, y + 9, "", range_label("mapped", usage.mapped).text);
-  write_label(
-      out, RIGHT + 14, y + 24, "",
-      range_label("used", reach_union(usage.used, reach_union(usage.read, usage.written))).text);
+  write_label(out, RIGHT + 14, y + 24, "", range_label("used", usage_touched(&usage)).text);
   g_string_append_c(out, '\n');
 }
 

@@ -1,6 +1,7 @@
 #include "trace/attribution.h"
 
-static const char attachment[] = "pointer attachment";
+/* A purpose's address is its site's key, so each is written once. */
+static const char attachment[] = "pointer attachment", pointer_storage[] = "pointer storage";
 
 static bool fits(const struct clause *clause, const struct event *event) {
   if (clause->host.begin != (uintptr_t)event->host)
@@ -52,7 +53,7 @@ static struct site *storage_site(struct construct *construct, struct clause *sto
     member->allocated = true;
     first = first ? first : member->site;
   }
-  return first ? first : construct_runtime_site(construct, "pointer storage");
+  return first ? first : construct_runtime_site(construct, pointer_storage);
 }
 
 static const char *runtime_purpose(const struct event *event, const struct mapping *mapping) {
@@ -60,7 +61,7 @@ static const char *runtime_purpose(const struct event *event, const struct mappi
       mapping && mapping->site->origin == FROM_RUNTIME && event->kind == EVENT_UPLOAD;
   if (event->bytes != sizeof(void *) || into_own_memory)
     return "firstprivate variables";
-  return event->kind == EVENT_ALLOCATE ? "pointer storage" : attachment;
+  return event->kind == EVENT_ALLOCATE ? pointer_storage : attachment;
 }
 
 struct cause attribute(struct construct *construct, const struct event *event,
