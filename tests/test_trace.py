@@ -48,6 +48,16 @@ def test_every_kind_of_copy_is_told_apart(here):
     assert site_of(profile, "l.items[0:l.length]")["present"] == 0
 
 
+def test_a_global_pointer_is_told_from_a_firstprivate_of_its_size(here):
+    profile = here.profile("trace", here.build("trace", program("""
+        global = calloc(100, sizeof *global);
+        int pair[2] = {1, 2};
+        #pragma omp target map(from: global[0:100]) firstprivate(pair)
+        global[0] = pair[1];""", before="int *global;")))
+    assert {site["expression"]: site["h2d_bytes"] for site in profile["sites"] if site["h2d_bytes"]} == {
+        "pointer attachment": 8, "firstprivate variables": 8}
+
+
 def test_a_map_that_found_its_data_present_is_listed(here):
     profile = here.profile("trace", here.build("trace", CASES / "map_to_already_present.c"))
     assert [(site["line"], site["present"], site["h2d_bytes"]) for site in profile["sites"]

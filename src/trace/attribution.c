@@ -57,9 +57,10 @@ static struct site *storage_site(struct construct *construct, struct clause *sto
 }
 
 static const char *runtime_purpose(const struct event *event, const struct mapping *mapping) {
-  bool into_own_memory =
-      mapping && mapping->site->origin == FROM_RUNTIME && event->kind == EVENT_UPLOAD;
-  if (event->bytes != sizeof(void *) || into_own_memory)
+  /* Firstprivates go up from the buffer that they were packed in; a pointer's value does not. */
+  bool packed = mapping && mapping->site->origin == FROM_RUNTIME && event->kind == EVENT_UPLOAD &&
+                event->host == mapping->made_for;
+  if (event->bytes != sizeof(void *) || packed)
     return "firstprivate variables";
   return event->kind == EVENT_ALLOCATE ? pointer_storage : attachment;
 }

@@ -80,6 +80,7 @@ struct mapping *mapping_add(const struct construct *construct, const struct clau
   bool explicit = construct->call == CALL_ALLOCATE, users = clause && site->origin != FROM_RUNTIME;
   *mapping = (struct mapping){
       .allocation = span_of(event->device_memory, event->bytes),
+      .made_for = event->host,
       .serial = ++serial,
       .device = event->device,
       .site = site,

@@ -6,8 +6,9 @@
 
 struct mapping {
   struct span allocation;
-  struct span host;   /* Empty unless the memory mirrors host data. */
-  uintptr_t distance; /* From a host address to its device address. */
+  struct span host;     /* Empty unless the memory mirrors host data. */
+  uintptr_t distance;   /* From a host address to its device address. */
+  const void *made_for; /* The host address that the runtime named when it allocated. */
   uint64_t serial;
   int device;
   struct site *site;
