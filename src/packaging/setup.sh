@@ -13,7 +13,7 @@ if [[ $goals == *' test '* || $goals == *' lint '* ]]; then
   packages+=(libcmocka-dev libclang-rt-19-dev python3-pytest python3-pytest-xdist
     python3-hypothesis cmake g++ openmpi-bin libopenmpi-dev chromium fonts-dejavu-core man-db)
 fi
-if [[ $goals == *' lint '* ]]; then
+if [[ $goals == *' lint '* || $goals == *' format '* ]]; then
   packages+=(clang-format-19 clang-tidy-19 shellcheck flake8 mypy flang-19)
 fi
 
