@@ -28,6 +28,7 @@ static void check_extensions(const struct construct *construct) {
 }
 
 static void construct_begins(const struct construct *construct) {
+  heap_catch_up();
   coherence_flush();
   check_extensions(construct);
   evidence_note_ranges(construct);
@@ -40,6 +41,7 @@ static void construct_ends(const struct construct *construct) {
   evidence_note_ranges(construct);
   if (construct->kind == ENTER_CONSTRUCT)
     evidence_link_clauses(construct);
+  heap_catch_up();
   coherence_flush();
 }
 
@@ -120,6 +122,8 @@ static const struct watcher audit = {.library_loaded = images_note_library,
                                      .kernel_begins = launching,
                                      .kernel_ends = kernel_ends,
                                      .address_escapes = address_escapes,
+                                     .fork_begins = shadow_lock_queue,
+                                     .fork_ends = shadow_unlock_queue,
                                      .process_ends = process_ends};
 
 bool tracer_is_wanted(void) {

@@ -4,3 +4,6 @@
 
 /* From now on, what the OpenMP runtime allocates is open to kernels. */
 void heap_watch_runtime(void);
+
+/* Frees the blocks that were given up while another thread held the lock. The caller holds it. */
+void heap_catch_up(void);

@@ -58,16 +58,29 @@ static bool is_instrumented(void *image) {
   return canary_sang;
 }
 
+static void mirror_variables(int device, void *image) {
+  books_lock();
+  for (size_t i = 0; i < variable_count; i++) {
+    struct variable variable = variables[i];
+    books_unlock();
+    void *copy = dlsym(image, variable.name);
+    books_lock();
+    if (copy && (uintptr_t)copy != variable.host.begin)
+      mirror_create_global(device, variable.host, (uintptr_t)copy, variable.name);
+  }
+  books_unlock();
+}
+
 void images_note_image(int device, const char *path) {
   void *image = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
+  bool instrumented = image && is_instrumented(image);
+  books_lock();
   keep_copy(path);
   reference text = books_text(path);
   struct image_record *record = books_add(RECORD_IMAGE, sizeof *record);
   record->path = text;
-  record->instrumented = image && is_instrumented(image);
-  for (size_t i = 0; image && i < variable_count; i++) {
-    void *copy = dlsym(image, variables[i].name);
-    if (copy && (uintptr_t)copy != variables[i].host.begin)
-      mirror_create_global(device, variables[i].host, (uintptr_t)copy, variables[i].name);
-  }
+  record->instrumented = instrumented;
+  books_unlock();
+  if (image)
+    mirror_variables(device, image);
 }

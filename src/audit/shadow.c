@@ -1,9 +1,8 @@
 #include "audit/shadow.h"
 
 #include "base/basics.h"
-#include "trace/books.h"
+#include "base/lock.h"
 
-#include <pthread.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -13,11 +12,11 @@ typedef uint8_t states __attribute__((vector_size(32), aligned(1), may_alias));
 
 bool shadow_ready;
 
-static struct queue {
-  uintptr_t *pages;
-  size_t count, capacity;
-} queue;
-static pthread_mutex_t queue_lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
+/* It has room for every card. A signal handler may add to it while its thread holds the lock. */
+#define QUEUE_BYTES (FOLDED_BYTES / PAGE_BYTES * sizeof(uintptr_t))
+static uintptr_t *const queue = (uintptr_t *)(ARENA_BEGIN - QUEUE_BYTES);
+static atomic_size_t queue_length;
+static struct lock queue_lock;
 
 static bool reserve(uintptr_t begin, size_t bytes) {
   void *memory = mmap((void *)begin, bytes, PROT_READ | PROT_WRITE,
@@ -31,8 +30,8 @@ static bool reserve(uintptr_t begin, size_t bytes) {
 
 bool shadow_reserve(void) {
   /* The extra GiBs take ranges that run over the end of the fold. */
-  shadow_ready =
-      reserve(CARDS_BEGIN, FOLDED_BYTES + 512 * GIB) && reserve(ARENA_BEGIN, ARENA_BYTES);
+  shadow_ready = reserve(CARDS_BEGIN, FOLDED_BYTES + 512 * GIB) &&
+                 reserve((uintptr_t)queue, QUEUE_BYTES) && reserve(ARENA_BEGIN, ARENA_BYTES);
   return shadow_ready;
 }
 
@@ -99,36 +98,33 @@ bool shadow_any_page_marked(struct span span) {
   return false;
 }
 
-/* The queue grows by mremap(), because malloc() can lead back here. */
-static void push(uintptr_t page) {
-  if (queue.count == queue.capacity) {
-    size_t bytes = queue.capacity * sizeof *queue.pages, larger = max_size(2 * bytes, MIB);
-    void *pages = queue.pages ? mremap(queue.pages, bytes, larger, MREMAP_MAYMOVE)
-                              : mmap(NULL, larger, PROT_READ | PROT_WRITE,
-                                     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (pages == MAP_FAILED)
-      books_out_of_memory();
-    queue.pages = pages;
-    queue.capacity = larger / sizeof *queue.pages;
-  }
-  queue.pages[queue.count++] = page;
+void shadow_lock_queue(void) {
+  lock_take(&queue_lock);
+}
+
+void shadow_unlock_queue(void) {
+  lock_release(&queue_lock);
 }
 
 EXPORT void mapwise_audit_queue(uintptr_t address) {
-  if (__atomic_fetch_or(card_of(address), CARD_QUEUED, __ATOMIC_ACQ_REL) & CARD_QUEUED)
-    return;
-  pthread_mutex_lock(&queue_lock);
-  push(page_around(address).begin);
-  pthread_mutex_unlock(&queue_lock);
+  bool interrupting = lock_is_mine(&queue_lock);
+  if (!interrupting)
+    shadow_lock_queue();
+  if (!(__atomic_fetch_or(card_of(address), CARD_QUEUED, __ATOMIC_ACQ_REL) & CARD_QUEUED))
+    queue[queue_length++] = page_around(address).begin;
+  if (!interrupting)
+    shadow_unlock_queue();
 }
 
 void shadow_drain_queue(void (*visit)(struct span page)) {
-  pthread_mutex_lock(&queue_lock);
-  for (size_t i = 0; i < queue.count; i++) {
-    __atomic_fetch_and(card_of(queue.pages[i]), (uint8_t)~CARD_QUEUED, __ATOMIC_ACQ_REL);
-    /* A write is queued by its first byte, and may end on the next page. */
-    visit((struct span){queue.pages[i], queue.pages[i] + PAGE_BYTES + 16});
-  }
-  queue.count = 0;
-  pthread_mutex_unlock(&queue_lock);
+  shadow_lock_queue();
+  size_t done = 0;
+  do
+    for (; done < queue_length; done++) {
+      __atomic_fetch_and(card_of(queue[done]), (uint8_t)~CARD_QUEUED, __ATOMIC_ACQ_REL);
+      /* A write is queued by its first byte, and may end on the next page. */
+      visit((struct span){queue[done], queue[done] + PAGE_BYTES + 16});
+    }
+  while (!atomic_compare_exchange_strong(&queue_length, &(size_t){done}, 0));
+  shadow_unlock_queue();
 }

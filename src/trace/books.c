@@ -1,8 +1,10 @@
 #include "trace/books.h"
 
 #include "base/basics.h"
+#include "base/lock.h"
 #include "trace/modules.h"
 #include "trace/rank.h"
+#include "trace/watcher.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -23,38 +25,33 @@ struct ledger_header *ledger;
 static _Atomic enum { UNOPENED, OPEN, FORKED, NOT_TRACED } state;
 static char stem[PATH_MAX - 32];
 static size_t file_size;
-static atomic_bool locked;
-static _Thread_local bool held;
 
-/* It is taken some twenty times a construct and seldom contended. A mutex would cost two atomic
- * instructions and two calls each time, a sixth of the tracer's overhead. */
+/* It is taken some twenty times a construct. A mutex would cost two atomic instructions and two
+ * calls each time, a sixth of the tracer's overhead. */
+static struct lock lock;
+
 void books_lock(void) {
-  for (unsigned tries = 0; atomic_exchange_explicit(&locked, true, memory_order_acquire); tries++)
-    if (tries < 100)
-      sched_yield();
-    else
-      usleep(50);
-  held = true;
+  lock_take(&lock);
+}
+
+bool books_try_lock(void) {
+  return lock_try(&lock);
 }
 
 void books_unlock(void) {
-  held = false;
-  atomic_store_explicit(&locked, false, memory_order_release);
+  lock_release(&lock);
 }
 
 bool books_held(void) {
-  return held;
-}
-
-void books_out_of_memory(void) {
-  (void)fputs("mapwise: out of memory while tracing\n", stderr);
-  abort();
+  return lock_is_mine(&lock);
 }
 
 void *books_grow(void *memory, size_t size) {
   void *grown = realloc(memory, size);
-  if (!grown)
-    books_out_of_memory();
+  if (!grown) {
+    (void)fputs("mapwise: out of memory while tracing\n", stderr);
+    abort();
+  }
   return grown;
 }
 
@@ -145,11 +142,19 @@ static size_t size_at_fork;
 static void before_fork(void) {
   books_lock();
   size_at_fork = ledger->used;
+  if (watcher)
+    watcher->fork_begins();
+}
+
+static void after_fork(void) {
+  if (watcher)
+    watcher->fork_ends();
+  books_unlock();
 }
 
 static void in_child(void) {
   state = FORKED;
-  books_unlock();
+  after_fork();
 }
 
 static bool create(const char *session) {
@@ -159,7 +164,7 @@ static bool create(const char *session) {
   int file = open_with_size(parent ? file_size : growth);
   if (file < 0)
     return false;
-  bool copied = !parent || write(file, parent, size_at_fork) == (ssize_t)size_at_fork;
+  bool copied = !parent || pwrite(file, parent, size_at_fork, 0) == (ssize_t)size_at_fork;
   void *memory = mmap(parent, capacity, PROT_READ | PROT_WRITE,
                       MAP_SHARED | (parent ? MAP_FIXED : 0), file, 0);
   close(file);
@@ -177,7 +182,7 @@ static bool create(const char *session) {
   ledger->program = books_text(realpath("/proc/self/exe", program));
   ledger->rank = mpi_rank();
   ledger->ranks = mpi_ranks();
-  pthread_atfork(before_fork, books_unlock, in_child);
+  pthread_atfork(before_fork, after_fork, in_child);
   return true;
 }
 

@@ -11,7 +11,10 @@ extern struct ledger_header *ledger;
 /* Whether this process is being traced. The first call makes the ledger. */
 bool books_open(void);
 
+/* Libraries' constructors ask for this lock while they hold the dynamic loader's. So nothing that
+ * holds it may call dlopen() or dlsym(), not even through ORIGINAL(). */
 void books_lock(void);
+bool books_try_lock(void);
 void books_unlock(void);
 bool books_held(void);
 
@@ -25,10 +28,7 @@ reference books_reference(const void *record);
 /* The path of this process's file with that suffix, in a buffer of PATH_MAX. */
 void books_path(char *path, const char *suffix);
 
-/* Without memory there is no way to go on counting, so this aborts. */
-_Noreturn void books_out_of_memory(void);
-
-/* These never fail. New memory from the first is zeroed. */
+/* Without memory there is no way to go on counting, so these abort. The first zeroes. */
 void *books_allocate(size_t size);
 void *books_grow(void *memory, size_t size);
 

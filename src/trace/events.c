@@ -51,9 +51,9 @@ static bool is_operation(const struct event *event) {
 static void note_image(const struct event *event) {
   books_lock();
   ledger->gpus |= (uint64_t)!recorder_is_host_device(event->device) << event->device % MAX_DEVICES;
+  books_unlock();
   if (watcher && event->host)
     watcher->image_loaded(event->device, event->host);
-  books_unlock();
 }
 
 static void begin(const struct event *event) {

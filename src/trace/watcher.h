@@ -1,4 +1,4 @@
-/* What the tracer tells the audit. All calls hold the lock. */
+/* What the tracer tells the audit. All calls but `image_loaded` hold the lock. */
 #pragma once
 
 #include "trace/mappings.h"
@@ -27,6 +27,8 @@ struct watcher {
   void (*kernel_begins)(const struct construct *construct);
   void (*kernel_ends)(const struct construct *construct);
   void (*address_escapes)(uintptr_t device_address);
+  void (*fork_begins)(void);
+  void (*fork_ends)(void); /* In both processes. */
   void (*process_ends)(void);
 };
 
