@@ -164,6 +164,7 @@ static bool create(const char *session) {
   int file = open_with_size(parent ? file_size : growth);
   if (file < 0)
     return false;
+  /* The audit stands in for write(), and would have to look it up. */
   bool copied = !parent || pwrite(file, parent, size_at_fork, 0) == (ssize_t)size_at_fork;
   void *memory = mmap(parent, capacity, PROT_READ | PROT_WRITE,
                       MAP_SHARED | (parent ? MAP_FIXED : 0), file, 0);
