@@ -41,11 +41,16 @@ ifeq ($(filter -j% --jobserver%,$(MAKEFLAGS) $(shell echo "$$MAKEFLAGS")),)
 MAKEFLAGS += -j$(shell nproc)
 endif
 
-include src/toolchain.mk
+include src/llvm/toolchain.mk
 include src/build.mk
+include src/llvm/runtime/runtime.mk src/llvm/compiler/hooks.mk src/library/library.mk
+include src/inside/inside.mk $(wildcard src/inside/*/*.mk)
+include src/cli/cli.mk $(wildcard src/cli/*/*.mk) src/driver/driver.mk
 include src/packaging/packaging.mk
-include tests/tests.mk
-include bench/bench.mk
+all: $(PRODUCTS)
+
+include tests/tests.mk $(wildcard tests/*/*.mk)
+include $(wildcard bench/*.mk)
 
 run: all
 	@$(BUILD)/bin/mapwise compare $(ARGS)

@@ -3,7 +3,7 @@
 #include "base/basics.h"
 #include "driver/device.h"
 #include "driver/trial.h"
-#include "transfer/device.h"
+#include "llvm/runtime/device.h"
 
 #include <mapwise/mapwise.h>
 #include <omp.h>

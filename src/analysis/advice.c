@@ -2,7 +2,7 @@
 #include "analysis/findings.h"
 #include "analysis/proposal.h"
 #include "analysis/usage_json.h"
-#include "document/units.h"
+#include "text/units.h"
 
 static const char *const byte_fields[] = {[UP] = "h2d_bytes", [DOWN] = "d2h_bytes"};
 static const char *const copy_fields_of[] = {[UP] = "h2d_transfers", [DOWN] = "d2h_transfers"};
@@ -14,11 +14,11 @@ static uint64_t saved_by(const struct proposal *proposal, struct cut cut, int di
   uint64_t per_element =
       MAX(get_count(site, "element_size"), 1) * get_count(site, copy_fields_of[direction]);
   /* Instances of a template share a clause, but not an element size. */
-  int64_t mapped = reach_size(proposal->usage.mapped);
+  int64_t mapped = extent_size(proposal->usage.mapped);
   if (cut.kind == FIXED && mapped > 0 && proposal->usage.shortest == (uint64_t)mapped)
-    return bytes / (uint64_t)mapped * (uint64_t)(mapped - reach_size(cut.reach));
+    return bytes / (uint64_t)mapped * (uint64_t)(mapped - extent_size(cut.reach));
   if (cut.kind == FIXED)
-    return bytes - MIN(bytes, (uint64_t)reach_size(cut.reach) * per_element);
+    return bytes - MIN(bytes, (uint64_t)extent_size(cut.reach) * per_element);
   return cut.kind == TRIMMED ? MIN(bytes, (uint64_t)(cut.reach.head + cut.reach.tail) * per_element)
                              : 0;
 }
@@ -39,8 +39,8 @@ static void add_cure(json_t *finding, const struct proposal *proposal, const jso
     g_string_append(cure,
                     "the clause is in a mapper, which other directives may share; change it there");
   else if (!blocker)
-    g_string_append(cure, reach_is_empty(proposal->needed) ? "leave this copy out"
-                                                           : "copy only that part");
+    g_string_append(cure, extent_is_empty(proposal->needed) ? "leave this copy out"
+                                                            : "copy only that part");
 
   for (size_t i = 0; clause && i < proposal->partners->len; i++) {
     const struct proposal *partner = proposal->partners->pdata[i];
@@ -52,7 +52,7 @@ static void add_cure(json_t *finding, const struct proposal *proposal, const jso
     json_array_append_new(list_in(finding, "apply_with"), json_text(key));
   }
   if (blocker && get_flag(profile, "complete") &&
-      reach_size(proposal->cut.reach) != reach_size(proposal->ideal.reach))
+      extent_size(proposal->cut.reach) != extent_size(proposal->ideal.reach))
     g_string_append_printf(cure, "%s%s at %s relies on the wider range; narrow both together",
                            cure->len ? "; " : "", site_subject(proposal->blocker), blocker);
   set_text(finding, "suggestion", clause);
@@ -65,7 +65,7 @@ static json_t *add_finding(json_t *profile, enum finding_kind kind, const struct
   json_t *site = proposal->site, *finding = finding_new(kind, site);
   json_object_set_new(finding, "mapped", range_json(usage->mapped));
   json_object_set_new(finding, "used",
-                      range_json(proposal->follows && reach_is_empty(proposal->needed)
+                      range_json(proposal->follows && extent_is_empty(proposal->needed)
                                      ? proposal->cut.reach
                                      : proposal->needed));
   if (!get_count(site, "element_size"))
@@ -88,11 +88,11 @@ static void describe_waste(json_t *finding, const json_t *site, const char *what
 
 static char *describe_use(const struct proposal *proposal, struct cut cut) {
   const struct usage *usage = &proposal->usage;
-  const char *verb = reach_is_empty(usage->written) && !proposal->had[DOWN] ? "read"
-                     : reach_is_empty(usage->read)                          ? "write"
-                                                                            : "use";
+  const char *verb = extent_is_empty(usage->written) && !proposal->had[DOWN] ? "read"
+                     : extent_is_empty(usage->read)                          ? "write"
+                                                                             : "use";
   if (usage->owned &&
-      reach_size(usage->used) > reach_size(reach_union(usage->read, usage->written)))
+      extent_size(usage->used) > extent_size(extent_union(usage->read, usage->written)))
     verb = "use";
   g_autofree char *part =
       cut.kind == FIXED
@@ -135,7 +135,7 @@ static void add_direction_finding(json_t *profile, const struct proposal *propos
   uint64_t down = proposal_drops(proposal, DOWN) ? get_count(site, byte_fields[DOWN]) : 0;
   if (up + down == 0)
     return;
-  bool unused = proposal->usage.owned && reach_is_empty(proposal->needed);
+  bool unused = proposal->usage.owned && extent_is_empty(proposal->needed);
   json_t *finding =
       add_finding(profile, unused ? UNUSED_VARIABLE : WRONG_DIRECTION, proposal, up, down);
   describe_waste(finding, site,

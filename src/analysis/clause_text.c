@@ -1,8 +1,8 @@
 /* Writes proposals as OpenMP clauses, in the user's own terms. */
 #include "analysis/findings.h"
 #include "analysis/proposal.h"
-#include "analysis/section.h"
-#include "document/document.h"
+#include "model/document.h"
+#include "text/section.h"
 
 /* `expression + amount`, or a number if the expression is one. */
 static char *shifted(const char *expression, int64_t amount) {
@@ -23,7 +23,7 @@ static char *with_bounds(const json_t *site, const struct section *section, cons
                          *section->suffix ? section->suffix : get_text(site, "row_shape"));
 }
 
-char *section_text(const json_t *site, struct reach reach) {
+char *section_text(const json_t *site, struct extent reach) {
   g_auto(section_t) section = section_parse(get_text(site, "expression"));
   int64_t row = site_row_elements(site);
   if (!row)
@@ -39,7 +39,7 @@ char *section_text(const json_t *site, struct reach reach) {
   return with_bounds(site, &section, lower, length);
 }
 
-static char *trimmed_text(const json_t *site, struct reach reach) {
+static char *trimmed_text(const json_t *site, struct extent reach) {
   g_auto(section_t) section = section_parse(get_text(site, "expression"));
   int64_t row = site_row_elements(site);
   if (!section.length || !*section.length)
@@ -50,7 +50,7 @@ static char *trimmed_text(const json_t *site, struct reach reach) {
 }
 
 /* The rows that hold some elements, where only the program can work out how long a row is. */
-static char *variable_rows_text(const json_t *site, struct reach reach) {
+static char *variable_rows_text(const json_t *site, struct extent reach) {
   g_auto(section_t) section = section_parse(get_text(site, "expression"));
   uint64_t size = get_count(site, "element_size");
   g_autofree char *lower = reach.first
@@ -93,7 +93,7 @@ char *proposal_clause(const struct proposal *proposal) {
   if (text_is(site, "directive", "target update") && !proposal->keeps[UP] &&
       !proposal->keeps[DOWN]) {
     g_autofree char *empty =
-        get_count(site, "row_elements") ? section_text(site, (struct reach){0}) : NULL;
+        get_count(site, "row_elements") ? section_text(site, (struct extent){0}) : NULL;
     return empty ? clause_text(site, get_text(site, "map_type"), empty) : NULL;
   }
   g_autofree char *item = cut_text(site, proposal->cut);

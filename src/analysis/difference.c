@@ -1,7 +1,7 @@
 #include "analysis/difference.h"
 
 #include "analysis/merge.h"
-#include "document/document.h"
+#include "model/document.h"
 
 enum { BEFORE, AFTER };
 enum { MOST_KEY_FIELDS = 6 };

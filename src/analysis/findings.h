@@ -1,7 +1,7 @@
 /* From a profile's sites to its findings, hints and summary. No input or output happens here. */
 #pragma once
 
-#include "document/document.h"
+#include "model/document.h"
 
 enum finding_kind {
   DUPLICATE_TRANSFER,

@@ -1,7 +1,7 @@
 /* Things worth knowing that are no findings: they fail no gate. */
 #include "analysis/findings.h"
 #include "analysis/usage_json.h"
-#include "document/units.h"
+#include "text/units.h"
 
 /* Pinned memory reaches 25 GB/s on PCIe 4 and 55 on PCIe 5. */
 static const double slow_bytes_per_second = 16e9;

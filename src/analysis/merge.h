@@ -1,7 +1,7 @@
 /* Adds up profiles, of processes, ranks or runs, and puts results side by side. */
 #pragma once
 
-#include "document/document.h"
+#include "model/document.h"
 
 /* Adds a document to a sum of its kind, which starts as NULL, and returns the sum. It takes over
  * the document, and may change its parts. */

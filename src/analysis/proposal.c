@@ -14,24 +14,24 @@ static int64_t round_down(int64_t value, int64_t unit) {
   return value - (value % unit + unit) % unit;
 }
 
-static struct cut cut_to(const struct proposal *proposal, struct reach reach) {
+static struct cut cut_to(const struct proposal *proposal, struct extent reach) {
   const struct usage *usage = &proposal->usage;
   int64_t row = greater(site_row_elements(proposal->site), 1);
-  struct reach rows = {round_down(reach.first, row), -round_down(-reach.end, row),
-                       round_down(reach.head, row), round_down(reach.tail, row)};
+  struct extent rows = {round_down(reach.first, row), -round_down(-reach.end, row),
+                        round_down(reach.head, row), round_down(reach.tail, row)};
   /* Bytes of unknown type may be the padding of the last element. */
   int64_t least = get_count(proposal->site, "element_size") ? 1 : LEAST_BYTES_OF_CALL;
-  if (reach_is_empty(reach))
+  if (extent_is_empty(reach))
     return (struct cut){NO_CUT};
   if (rows.first >= usage->common_first && rows.end <= usage->common_end)
-    return (struct cut){reach_size(usage->mapped) - reach_size(rows) >= least ? FIXED : NO_CUT,
+    return (struct cut){extent_size(usage->mapped) - extent_size(rows) >= least ? FIXED : NO_CUT,
                         rows};
   bool trims =
       rows.head + rows.tail >= least && (uint64_t)(rows.head + rows.tail) < usage->shortest;
   return (struct cut){trims && !is_constant(usage) ? TRIMMED : NO_CUT, rows};
 }
 
-static struct reach clipped(struct reach reach, struct reach limit) {
+static struct extent clipped(struct extent reach, struct extent limit) {
   reach.first = greater(reach.first, limit.first);
   reach.end = lesser(reach.end, limit.end);
   return reach;
@@ -46,7 +46,7 @@ static struct proposal *proposal_new(json_t *site) {
   struct proposal *proposal = g_new0(struct proposal, 1);
   const char *type = get_text(site, "map_type");
   struct usage usage = usage_from_json(json_object_get(site, "usage"));
-  uint64_t element = get_count(site, "element_size"), extent = (uint64_t)reach_size(usage.mapped);
+  uint64_t element = get_count(site, "element_size"), extent = (uint64_t)extent_size(usage.mapped);
   bool minor = element ? extent <= 1 && element <= LARGEST_SMALL_STRUCT : extent <= LARGEST_SCALAR;
   /* Clang names only a section's first dimension, so a part of a row cannot be written back. */
   bool whole_rows = usage.shortest % MAX(get_count(site, "row_elements"), 1) == 0;
@@ -85,7 +85,7 @@ static bool can_follow(const struct proposal *user, const json_t *link,
          can_take_section(user) && get_flag(link, "same_base") && is_constant(&user->usage) &&
          is_constant(&owner->usage) &&
          get_count(user->site, "row_elements") == get_count(owner->site, "row_elements") &&
-         !reach_is_empty(clipped(user->usage.mapped, owner->needed));
+         !extent_is_empty(clipped(user->usage.mapped, owner->needed));
 }
 
 static bool has_fixed_cut(const struct proposal *proposal) {
@@ -97,18 +97,18 @@ static bool downloads_only_results(const struct proposal *proposal) {
   return proposal->editable &&
          (!proposal->keeps[DOWN] ||
           (has_fixed_cut(proposal) &&
-           proposal->usage.fewest_written == (uint64_t)reach_size(proposal->cut.reach)));
+           proposal->usage.fewest_written == (uint64_t)extent_size(proposal->cut.reach)));
 }
 
 /* What a download would still carry back of an upload: as proposed, or for NULL as it is. */
-static struct reach still_carried(const struct proposal *download, const json_t *link) {
-  struct reach carried = {0};
+static struct extent still_carried(const struct proposal *download, const json_t *link) {
+  struct extent carried = {0};
   if (download && downloads_only_results(download))
     return carried;
   for (enum link_part part = 0; part < LINK_PARTS; part++) {
-    struct reach reach = reach_from_json(json_object_get(link, link_part_names[part]));
+    struct extent reach = extent_from_json(json_object_get(link, link_part_names[part]));
     bool narrowed = download && has_fixed_cut(download) && get_flag(link, "same_base");
-    carried = reach_union(carried, narrowed ? clipped(reach, download->cut.reach) : reach);
+    carried = extent_union(carried, narrowed ? clipped(reach, download->cut.reach) : reach);
   }
   return carried;
 }
@@ -118,34 +118,34 @@ static void propose_alone(struct proposal *proposal) {
   const struct usage *usage = &proposal->usage;
   if (!proposal->judged)
     return;
-  if (usage->judged_bytes[DOWN] && reach_is_empty(usage->written))
+  if (usage->judged_bytes[DOWN] && extent_is_empty(usage->written))
     proposal->keeps[DOWN] = false;
-  if (usage->judged_bytes[UP] && reach_is_empty(usage->read))
+  if (usage->judged_bytes[UP] && extent_is_empty(usage->read))
     proposal->keeps[UP] = false;
   /* A clause that makes some mappings and refreshes others keeps all that is carried back. */
   const char *key;
   const json_t *link;
   json_object_foreach(carriers_of(proposal), key, link)
     if (usage->owned && get_flag(link, "binding"))
-      proposal->needed = reach_union(proposal->needed, still_carried(NULL, link));
+      proposal->needed = extent_union(proposal->needed, still_carried(NULL, link));
   if (bytes_moved(proposal->site))
     proposal->ideal = proposal->cut = cut_to(proposal, proposal->needed);
 }
 
 /* An owner must still cover every range that others name, and every pointer that they look up. */
 static void respect_users(struct proposal *owner, GHashTable *by_key) {
-  struct reach keep = owner->needed;
+  struct extent keep = owner->needed;
   const char *key;
   const json_t *link;
   json_object_foreach(users_of(owner), key, link) {
     const struct proposal *user = g_hash_table_lookup(by_key, key);
-    struct reach range = reach_from_json(json_object_get(link, "range")), before = keep;
+    struct extent range = extent_from_json(json_object_get(link, "range")), before = keep;
     if (!get_flag(link, "binding")) {
       /* A pointer below the mapped range still finds it, but one above does not. */
       keep.end = greater(keep.end, range.end);
       keep.tail = lesser(keep.tail, range.tail);
     } else if (!can_follow(user, link, owner)) {
-      keep = reach_union(keep, range);
+      keep = extent_union(keep, range);
     }
     if (user && memcmp(&before, &keep, sizeof keep) != 0)
       owner->blocker = user->site;
@@ -156,10 +156,10 @@ static void respect_users(struct proposal *owner, GHashTable *by_key) {
 }
 
 static void follow(struct proposal *user, struct proposal *owner) {
-  struct reach range =
+  struct extent range =
       clipped(user->cut.kind ? user->cut.reach : user->usage.mapped, owner->cut.reach);
   user->cut = (struct cut){
-      FIXED, reach_is_empty(range) ? clipped(user->usage.mapped, owner->cut.reach) : range};
+      FIXED, extent_is_empty(range) ? clipped(user->usage.mapped, owner->cut.reach) : range};
   user->follows = owner;
 }
 
@@ -169,8 +169,8 @@ static void narrow_users(struct proposal *owner, GHashTable *by_key) {
   json_object_foreach(users_of(owner), key, link) {
     struct proposal *user = g_hash_table_lookup(by_key, key);
     if (get_flag(link, "binding") && can_follow(user, link, owner) &&
-        reach_size(clipped(user->usage.mapped, owner->cut.reach)) <
-            reach_size(user->usage.mapped)) {
+        extent_size(clipped(user->usage.mapped, owner->cut.reach)) <
+            extent_size(user->usage.mapped)) {
       follow(user, owner);
       g_ptr_array_add(owner->partners, user);
     }
@@ -179,19 +179,19 @@ static void narrow_users(struct proposal *owner, GHashTable *by_key) {
 
 /* An upload that no kernel reads still matters where a download carries it back. */
 static void respect_carriers(struct proposal *upload, GHashTable *by_key) {
-  struct reach carried = {0};
+  struct extent carried = {0};
   g_autoptr(GPtrArray) relied_on = g_ptr_array_new();
   const char *key;
   const json_t *link;
   json_object_foreach(carriers_of(upload), key, link) {
     struct proposal *download = g_hash_table_lookup(by_key, key);
-    carried = reach_union(carried, still_carried(download, link));
+    carried = extent_union(carried, still_carried(download, link));
     if (download && download != upload && !g_ptr_array_find(upload->partners, download, NULL))
       g_ptr_array_add(relied_on, download);
   }
-  upload->keeps[UP] |= !reach_is_empty(carried);
-  if (!upload->usage.owned && !reach_is_empty(carried)) {
-    upload->needed = reach_union(upload->needed, carried);
+  upload->keeps[UP] |= !extent_is_empty(carried);
+  if (!upload->usage.owned && !extent_is_empty(carried)) {
+    upload->needed = extent_union(upload->needed, carried);
     upload->ideal = upload->cut = cut_to(upload, upload->needed);
     if (upload->follows)
       follow(upload, upload->follows);

@@ -1,7 +1,7 @@
 /* Works out, for each clause of an audit, the narrowest range and direction that are safe. */
 #pragma once
 
-#include "analysis/usage.h"
+#include "ledger/usage.h"
 
 #include <glib.h>
 #include <jansson.h>
@@ -9,7 +9,7 @@
 /* A narrower section: the same for all executions, or each one's own, trimmed at both ends. */
 struct cut {
   enum { NO_CUT, FIXED, TRIMMED } kind;
-  struct reach reach;
+  struct extent reach;
 };
 
 struct proposal {
@@ -19,7 +19,7 @@ struct proposal {
   bool editable; /* A clause could be pasted in its place. */
   bool clobbers;
   bool had[2], keeps[2]; /* The directions, by UP and DOWN. */
-  struct reach needed;
+  struct extent needed;
   struct cut ideal; /* What kernels use. */
   struct cut cut;   /* What is safe, given the clauses that rely on this one. */
   size_t owners;
@@ -36,7 +36,7 @@ static inline bool proposal_drops(const struct proposal *proposal, int direction
 }
 
 /* Such as "a[10:20]". `reach` is in elements, and is widened to whole rows. */
-char *section_text(const json_t *site, struct reach reach);
+char *section_text(const json_t *site, struct extent reach);
 
 /* The clause to paste, or NULL if nothing changes or nothing can be written. */
 char *proposal_clause(const struct proposal *proposal);

@@ -1,6 +1,6 @@
 /* Findings that a trace can make: data that is sent, fetched or allocated over and over. */
 #include "analysis/findings.h"
-#include "document/units.h"
+#include "text/units.h"
 
 static bool is_call(const json_t *site) {
   return text_is(site, "origin", "api");

@@ -1,6 +1,6 @@
 #include "analysis/usage_json.h"
 
-#include "document/document.h"
+#include "model/document.h"
 
 #include <stddef.h>
 
@@ -34,21 +34,21 @@ static int64_t offset_at(const json_t *array, size_t index) {
   return (int64_t)CLAMP(json_number_value(json_array_get(array, index)), -0x1p52, 0x1p52);
 }
 
-void set_reach(json_t *object, const char *key, struct reach reach) {
-  if (!reach_is_empty(reach))
+void set_extent(json_t *object, const char *key, struct extent reach) {
+  if (!extent_is_empty(reach))
     json_object_set_new(object, key,
                         json_pack("[IIII]", (json_int_t)reach.first, (json_int_t)reach.end,
                                   (json_int_t)reach.head, (json_int_t)reach.tail));
 }
 
-struct reach reach_from_json(const json_t *array) {
-  return (struct reach){offset_at(array, 0), offset_at(array, 1), offset_at(array, 2),
-                        offset_at(array, 3)};
+struct extent extent_from_json(const json_t *array) {
+  return (struct extent){offset_at(array, 0), offset_at(array, 1), offset_at(array, 2),
+                         offset_at(array, 3)};
 }
 
-json_t *range_json(struct reach reach) {
-  return json_pack("[II]", (json_int_t)(reach_is_empty(reach) ? 0 : reach.first),
-                   (json_int_t)reach_size(reach));
+json_t *range_json(struct extent reach) {
+  return json_pack("[II]", (json_int_t)(extent_is_empty(reach) ? 0 : reach.first),
+                   (json_int_t)extent_size(reach));
 }
 
 json_t *usage_to_json(const struct usage *usage) {
@@ -57,7 +57,7 @@ json_t *usage_to_json(const struct usage *usage) {
                              (json_int_t)usage->common_first, (json_int_t)usage->common_end);
   set_count(object, "shortest", usage->shortest);
   for (size_t i = 0; i < G_N_ELEMENTS(reaches); i++)
-    set_reach(object, reaches[i].name, *(struct reach *)member(usage, reaches[i]));
+    set_extent(object, reaches[i].name, *(struct extent *)member(usage, reaches[i]));
   for (size_t i = 0; i < G_N_ELEMENTS(sums); i++)
     set_count(object, sums[i].name, *(uint64_t *)member(usage, sums[i]));
   set_count(object, "fewest_written", usage->fewest_written);
@@ -68,8 +68,8 @@ json_t *usage_to_json(const struct usage *usage) {
 }
 
 struct usage usage_from_json(const json_t *object) {
-  struct reach common = reach_from_json(json_object_get(object, "always_mapped"));
-  struct usage usage = {.mapped = reach_from_json(json_object_get(object, "mapped")),
+  struct extent common = extent_from_json(json_object_get(object, "always_mapped"));
+  struct usage usage = {.mapped = extent_from_json(json_object_get(object, "mapped")),
                         .common_first = common.first,
                         .common_end = common.end,
                         .shortest = get_count(object, "shortest"),
@@ -77,8 +77,8 @@ struct usage usage_from_json(const json_t *object) {
   for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
     *(bool *)member(&usage, flags[i]) = get_flag(object, flags[i].name);
   for (size_t i = 0; i < G_N_ELEMENTS(reaches); i++)
-    *(struct reach *)member(&usage, reaches[i]) =
-        reach_from_json(json_object_get(object, reaches[i].name));
+    *(struct extent *)member(&usage, reaches[i]) =
+        extent_from_json(json_object_get(object, reaches[i].name));
   for (size_t i = 0; i < G_N_ELEMENTS(sums); i++)
     *(uint64_t *)member(&usage, sums[i]) = get_count(object, sums[i].name);
   return usage;
@@ -86,9 +86,9 @@ struct usage usage_from_json(const json_t *object) {
 
 static void merge_link(json_t *into, const json_t *other) {
   for (enum link_part part = 0; part < LINK_PARTS; part++)
-    set_reach(into, link_part_names[part],
-              reach_union(reach_from_json(json_object_get(into, link_part_names[part])),
-                          reach_from_json(json_object_get(other, link_part_names[part]))));
+    set_extent(into, link_part_names[part],
+               extent_union(extent_from_json(json_object_get(into, link_part_names[part])),
+                            extent_from_json(json_object_get(other, link_part_names[part]))));
   if (get_flag(other, "binding"))
     json_object_set_new(into, "binding", json_true());
   if (!get_flag(other, "same_base"))
@@ -114,8 +114,8 @@ void usage_json_merge(json_t *into, const json_t *other) {
     a.fewest_written =
         a.judged_bytes[DOWN] ? MIN(a.fewest_written, b.fewest_written) : b.fewest_written;
   for (size_t i = 0; i < G_N_ELEMENTS(reaches); i++) {
-    struct reach *reach = member(&a, reaches[i]);
-    *reach = reach_union(*reach, *(struct reach *)member(&b, reaches[i]));
+    struct extent *reach = member(&a, reaches[i]);
+    *reach = extent_union(*reach, *(struct extent *)member(&b, reaches[i]));
   }
   for (size_t i = 0; i < G_N_ELEMENTS(sums); i++)
     *(uint64_t *)member(&a, sums[i]) += *(uint64_t *)member(&b, sums[i]);

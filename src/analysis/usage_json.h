@@ -1,18 +1,18 @@
 /* A site's usage as it stands in a profile. */
 #pragma once
 
-#include "analysis/usage.h"
+#include "ledger/usage.h"
 
 #include <jansson.h>
 
 extern const char *const link_part_names[LINK_PARTS];
 
 /* An empty reach is left out, and a missing one reads as empty. */
-void set_reach(json_t *object, const char *key, struct reach reach);
-struct reach reach_from_json(const json_t *array);
+void set_extent(json_t *object, const char *key, struct extent reach);
+struct extent extent_from_json(const json_t *array);
 
 /* [first, length], as findings give ranges. */
-json_t *range_json(struct reach reach);
+json_t *range_json(struct extent reach);
 
 json_t *usage_to_json(const struct usage *usage);
 struct usage usage_from_json(const json_t *object);

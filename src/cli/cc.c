@@ -1,7 +1,7 @@
 /* `mapwise cc` and `mapwise c++`: Clang, with what an audit needs. */
-#include "audit/build_flags.h"
 #include "cli/commands.h"
 #include "cli/common/output.h"
+#include "llvm/compiler/audit_flags.h"
 
 #include <unistd.h>
 

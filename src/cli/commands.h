@@ -4,3 +4,4 @@
 #include "cli/common/cli.h"
 
 command_function trace_command, audit_command, compiler_command, report_command, diff_command;
+__attribute__((weak)) command_function fix_command, boost_command;

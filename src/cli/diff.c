@@ -2,8 +2,8 @@
 #include "cli/commands.h"
 #include "cli/common/numbers.h"
 #include "cli/common/output.h"
-#include "document/load.h"
-#include "document/units.h"
+#include "model/load.h"
+#include "text/units.h"
 
 static json_t *load_profile(const char *path, GError **error) {
   json_auto_t *document = document_load(path, error);

@@ -2,8 +2,8 @@
 
 #include "cli/common/cli.h"
 #include "cli/common/numbers.h"
-#include "document/load.h"
-#include "document/units.h"
+#include "model/load.h"
+#include "text/units.h"
 
 #include <fnmatch.h>
 

@@ -2,8 +2,8 @@
 
 #include "analysis/findings.h"
 #include "analysis/merge.h"
-#include "base/error.h"
-#include "document/load.h"
+#include "model/load.h"
+#include "text/error.h"
 
 /* Each batch adds up its files one at a time, so memory does not grow with their number. The
  * batches do not depend on the machine, and so neither does the rounding of times. */

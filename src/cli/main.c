@@ -28,6 +28,8 @@ static const struct {
     {"cc", "compile C for an audit", compiler_command},
     {"c++", "compile C++ for an audit", compiler_command},
     {"audit", "show what each mapped element was used for, and the clause to write", audit_command},
+    {"fix", "write a checked patch that cuts an audit build's transfers", fix_command},
+    {"boost", "run a program as it is, with faster copies", boost_command},
     {"report", "show or merge saved profiles and results", report_command},
     {"diff", "show what changed between two profiles", diff_command},
 };
@@ -37,7 +39,8 @@ static GString *help_text(void) {
       g_string_new("Usage: mapwise COMMAND [OPTION...]\n\n"
                    "Measures what OpenMP map clauses copy, and shows what they should be.\n\n");
   for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-    g_string_append_printf(text, "  %-9s %s\n", commands[i].name, commands[i].summary);
+    if (commands[i].run)
+      g_string_append_printf(text, "  %-9s %s\n", commands[i].name, commands[i].summary);
   return g_string_append(text,
                          "\n'mapwise COMMAND --help' lists a command's options; "
                          "'mapwise --version' shows the version.\nStart with 'mapwise compare'.\n");
@@ -65,6 +68,8 @@ static int dispatch(int argc, char **argv, GError **error) {
   size_t chosen = 0;
   if (!choose_name("command", first, names, &chosen, error))
     return EXIT_TROUBLE;
+  if (!commands[chosen].run)
+    return set_error(error, "unknown command '%s'", first);
   return commands[chosen].run(argc - 1, argv + 1, error);
 }
 

@@ -1,11 +1,11 @@
 /* `mapwise trace` and `mapwise audit`, which differ in the library that they preload. */
-#include "audit/build_flags.h"
 #include "cli/commands.h"
 #include "cli/common/output.h"
 #include "cli/gate.h"
-#include "document/units.h"
-#include "profile/session.h"
-#include "trace/rank.h"
+#include "collect/session.h"
+#include "ledger/audit_build.h"
+#include "ledger/rank.h"
+#include "text/units.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -1,9 +1,9 @@
 #include "driver/comparison.h"
 
-#include "base/error.h"
-#include "document/document.h"
-#include "document/units.h"
 #include "driver/host_memory.h"
+#include "model/document.h"
+#include "text/error.h"
+#include "text/units.h"
 
 #include <stdio.h>
 #include <unistd.h>

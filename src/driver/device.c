@@ -1,8 +1,8 @@
 #include "driver/device.h"
 
 #include "base/basics.h"
-#include "meter/recorder.h"
-#include "transfer/device.h"
+#include "llvm/runtime/device.h"
+#include "llvm/runtime/recorder.h"
 
 #include <dlfcn.h>
 #include <limits.h>

@@ -2,6 +2,14 @@
 
 .PHONY: install uninstall dist
 
+PRODUCTS += $(BUILD)/share/man/man1/mapwise.1 $(BUILD)/share/bash-completion/completions/mapwise
+
+$(BUILD)/share/man/man1/%: src/packaging/%
+	@install -D -m 644 $< $@
+
+$(BUILD)/share/bash-completion/completions/mapwise: src/packaging/completion.bash
+	@install -D -m 644 $< $@
+
 INSTALLED := $(patsubst $(BUILD)/%,%,$(PRODUCTS))
 ARCHIVE := $(BUILD)/mapwise-$(VERSION).tar.xz
 

@@ -8,10 +8,10 @@ shift 3
 goals=" $* "
 
 packages=(binutils clang-19 clang-tools-19 lld-19 llvm-19 libomp-19-dev pkgconf libglib2.0-dev
-  libjansson-dev libdw-dev libxxhash-dev uthash-dev patchelf xz-utils)
+  libjansson-dev libdw-dev libxxhash-dev libsimdjson-dev libclang-19-dev uthash-dev patchelf xz-utils)
 if [[ $goals == *' test '* || $goals == *' lint '* ]]; then
   packages+=(libcmocka-dev libclang-rt-19-dev python3-pytest python3-pytest-xdist
-    python3-hypothesis cmake g++ openmpi-bin libopenmpi-dev chromium fonts-dejavu-core man-db)
+    python3-hypothesis libblas-dev cmake g++ openmpi-bin libopenmpi-dev chromium fonts-dejavu-core man-db)
 fi
 if [[ $goals == *' lint '* || $goals == *' format '* ]]; then
   packages+=(clang-format-19 clang-tidy-19 shellcheck flake8 mypy flang-19)

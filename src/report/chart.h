@@ -1,7 +1,7 @@
 /* Line charts as inline SVG, with a logarithmic y axis. */
 #pragma once
 
-#include "document/units.h"
+#include "text/units.h"
 
 #include <glib.h>
 #include <stdbool.h>

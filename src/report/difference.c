@@ -1,7 +1,7 @@
 /* What changed between two profiles, for people and as CSV. */
-#include "document/units.h"
 #include "report/csv.h"
 #include "report/profile.h"
+#include "text/units.h"
 
 #include <math.h>
 

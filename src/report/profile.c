@@ -2,8 +2,8 @@
 #include "report/profile.h"
 
 #include "analysis/findings.h"
-#include "document/units.h"
 #include "report/csv.h"
+#include "text/units.h"
 
 enum { SITES_SHOWN = 20, FINDINGS_SHOWN = 50, RANKS_SHOWN = 8 };
 

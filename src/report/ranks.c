@@ -1,6 +1,6 @@
 /* What each MPI rank moved, and the imbalance between them. */
-#include "document/units.h"
 #include "report/profile.h"
+#include "text/units.h"
 
 static int by_bytes(const void *left, const void *right) {
   uint64_t a = bytes_moved(*(json_t *const *)left), b = bytes_moved(*(json_t *const *)right);

@@ -1,7 +1,7 @@
 /* A document in each of its output formats. */
 #pragma once
 
-#include "document/document.h"
+#include "model/document.h"
 #include "report/page.h"
 
 enum format { FORMAT_TABLE, FORMAT_CSV, FORMAT_JSON, FORMAT_MARKDOWN, FORMAT_HTML, FORMAT_SARIF };

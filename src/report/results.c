@@ -1,8 +1,8 @@
 /* The driver's results: one table for each workload and problem. */
 #include "report/results.h"
 
-#include "document/units.h"
 #include "report/csv.h"
+#include "text/units.h"
 
 /* What the rows of one table are measured against. */
 struct scale {

@@ -1,7 +1,7 @@
 /* The table of a profile's clauses. */
 #include "analysis/findings.h"
-#include "document/units.h"
 #include "report/profile.h"
+#include "text/units.h"
 
 static struct label bytes_or_blank(uint64_t bytes) {
   return bytes ? as_bytes(bytes) : label_of("-");

@@ -1,17 +1,17 @@
 /* For each audited array, a strip that shows what was mapped, read and written. */
 #include "analysis/usage_json.h"
-#include "document/units.h"
 #include "report/profile.h"
+#include "text/units.h"
 
 enum { WIDTH = 1130, LEFT = 330, RIGHT = 900, ROW = 40, STRIP = 22, LONGEST_NAME = 40 };
 
-static void write_band(GString *out, struct reach band, struct reach mapped, double y,
+static void write_band(GString *out, struct extent band, struct extent mapped, double y,
                        double height, const char *colour) {
-  if (reach_is_empty(band))
+  if (extent_is_empty(band))
     return;
-  double scale = (RIGHT - LEFT) / (double)reach_size(mapped);
+  double scale = (RIGHT - LEFT) / (double)extent_size(mapped);
   double first = (double)(CLAMP(band.first, mapped.first, mapped.end) - mapped.first) * scale;
-  double width = (double)MIN(reach_size(band), reach_size(mapped)) * scale;
+  double width = (double)MIN(extent_size(band), extent_size(mapped)) * scale;
   g_string_append_printf(out,
                          "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" rx=\"2\" "
                          "style=\"fill:var(--%s)\"/>",
@@ -27,10 +27,10 @@ static void write_label(GString *out, int x, double y, const char *class, const 
   g_string_append(out, markup);
 }
 
-static struct label range_label(const char *name, struct reach reach) {
-  return reach_is_empty(reach)
+static struct label range_label(const char *name, struct extent reach) {
+  return extent_is_empty(reach)
              ? label_of("nothing %s", name)
-             : label_of("%s [%" PRId64 ":%" PRId64 "]", name, reach.first, reach_size(reach));
+             : label_of("%s [%" PRId64 ":%" PRId64 "]", name, reach.first, extent_size(reach));
 }
 
 static void write_strip(GString *out, const json_t *site, double y) {
@@ -53,7 +53,7 @@ void write_strips(struct page *page, const json_t *sites, size_t limit) {
   size_t i, count = 0;
   json_array_foreach(sites, i, site) {
     struct usage usage = usage_from_json(json_object_get(site, "usage"));
-    if (count < limit && reach_size(usage.mapped) > 1 && !usage.escaped &&
+    if (count < limit && extent_size(usage.mapped) > 1 && !usage.escaped &&
         (usage.owned || bytes_moved(site)))
       write_strip(strips, site, (double)(count++ * ROW) + 12);
   }

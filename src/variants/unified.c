@@ -1,7 +1,7 @@
 /* Managed memory: the driver moves pages to whichever side touches them. */
-#include "transfer/device.h"
 #include "variants/buffers.h"
 #include "variants/variant.h"
+#include "llvm/runtime/device.h"
 
 static mapwise_status run(struct job *job) {
   static const struct memory_operations managed_memory = {llvm_omp_target_alloc_shared,

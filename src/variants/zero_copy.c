@@ -1,8 +1,8 @@
 /* Kernels work in place on pinned host memory. Nothing is copied to the device, yet every access
  * of every step crosses the link. Pageable arrays have to go into pinned memory first. */
-#include "transfer/device.h"
 #include "variants/buffers.h"
 #include "variants/variant.h"
+#include "llvm/runtime/device.h"
 
 static mapwise_status run(struct job *job) {
   static const struct memory_operations pinned_memory = {llvm_omp_target_alloc_host,

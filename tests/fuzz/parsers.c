@@ -3,10 +3,10 @@
 #include "analysis/difference.h"
 #include "analysis/findings.h"
 #include "analysis/merge.h"
-#include "analysis/section.h"
 #include "cli/common/numbers.h"
-#include "document/load.h"
+#include "model/load.h"
 #include "report/report.h"
+#include "text/section.h"
 
 #include <stdint.h>
 

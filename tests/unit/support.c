@@ -1,6 +1,6 @@
 #include "support.h"
 
-#include "transfer/device.h"
+#include "llvm/runtime/device.h"
 
 struct device device;
 

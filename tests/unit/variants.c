@@ -3,7 +3,7 @@
 #include "support.h"
 
 #include "driver/trial.h"
-#include "meter/recorder.h"
+#include "llvm/runtime/recorder.h"
 
 extern const struct variant full, minimal, persistent, explicit, unified, pipelined;
 extern const struct workload vecadd;
@@ -98,9 +98,9 @@ static void check_moves(struct trial *trial, const struct variant *variant) {
   struct outcome outcome;
   memset(moved, 0, sizeof moved);
   watched = &trial->job;
-  recorder_observe(&(struct observer){ignore, note_copy});
+  recorder_subscribe(&(struct event_callbacks){ignore, note_copy});
   mapwise_status status = trial_run(trial, variant, once, &outcome);
-  recorder_observe(NULL);
+  recorder_subscribe(NULL);
   assert_ok(status);
   /* A map has to carry a block's rows whole. */
   size_t pitch = variant == &explicit ? 1 : trial->job.block.pitch;

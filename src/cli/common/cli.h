@@ -1,7 +1,7 @@
 /* What all commands share: exit statuses, errors and option parsing. */
 #pragma once
 
-#include "base/error.h"
+#include "text/error.h"
 
 enum { EXIT_FINE = 0, EXIT_FOUND = 1, EXIT_TROUBLE = 2 };
 

@@ -1,7 +1,7 @@
 #include "cli/common/numbers.h"
 
-#include "base/error.h"
-#include "document/units.h"
+#include "text/error.h"
+#include "text/units.h"
 
 #include <math.h>
 

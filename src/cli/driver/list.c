@@ -1,6 +1,6 @@
 #include "cli/common/output.h"
 #include "cli/driver/commands.h"
-#include "document/units.h"
+#include "text/units.h"
 #include "variants/variant.h"
 
 #include <omp.h>

@@ -1,0 +1,143 @@
+#include "collect/session.h"
+
+#include "collect/process.h"
+#include "ledger/ticks.h"
+#include "text/error.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static char **environment_for(const struct session *session,
+                              const struct session_request *request) {
+  /* The loader's list has no way to quote these characters. */
+  g_autofree char *link = g_build_filename(session->folder, "tracer.so", NULL);
+  g_autofree char *folder = g_path_get_dirname(request->library);
+  g_autofree char *linked = g_build_filename(link, strrchr(request->library, '/'), NULL);
+  const char *library =
+      strpbrk(request->library, " :") && symlink(folder, link) == 0 ? linked : request->library;
+  const char *preloaded = g_getenv("LD_PRELOAD");
+  /* The audit's allocator must come first; a sanitizer's runtime insists on that too. */
+  g_autofree char *preload = !preloaded || !*preloaded ? g_strdup(library)
+                             : request->audit          ? g_strjoin(":", library, preloaded, NULL)
+                                                       : g_strjoin(":", preloaded, library, NULL);
+  char **environment = g_environ_setenv(g_get_environ(), "LD_PRELOAD", preload, true);
+  environment = g_environ_setenv(environment, SESSION_VARIABLE, session->folder, true);
+  environment =
+      g_environ_unsetenv(g_environ_unsetenv(environment, TIMELINE_VARIABLE), AUDIT_VARIABLE);
+  if (request->timeline)
+    environment = g_environ_setenv(environment, TIMELINE_VARIABLE, "1", true);
+  if (request->audit) {
+    environment = g_environ_setenv(environment, AUDIT_VARIABLE, "1", true);
+    /* Every device buffer must come from malloc(), not from the runtime's own cache. */
+    environment = g_environ_setenv(environment, "LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD", "0", true);
+  }
+  return environment;
+}
+
+/* A terminal signals the program itself. What a process sends to mapwise is passed on to it. */
+static int wait_for(pid_t child, const sigset_t *signals) {
+  int status = 0;
+  while (waitpid(child, &status, WNOHANG) == 0) {
+    siginfo_t signal;
+    if (sigwaitinfo(signals, &signal) > 0 && signal.si_signo != SIGCHLD && signal.si_code <= 0 &&
+        signal.si_pid != child)
+      kill(child, signal.si_signo);
+  }
+  return status;
+}
+
+static bool explain_failure(const char *program, int failure, GError **error) {
+  bool is_file = g_file_test(program, G_FILE_TEST_IS_REGULAR);
+  if (is_file && access(program, X_OK) != 0)
+    return set_error(error,
+                     "cannot run %s: it is not executable; name the program that is built from it, "
+                     "or make it executable",
+                     program);
+  return set_error(error, "cannot run %s: %s%s", program, g_strerror(failure),
+                   failure == ENOENT && is_file && !strchr(program, '/')
+                       ? "; for a program in this folder, write ./ before it"
+                       : "");
+}
+
+static bool run_program(struct session *session, const struct session_request *request,
+                        GError **error) {
+  static const int passed_on[] = {SIGCHLD, SIGINT,  SIGQUIT, SIGTERM,
+                                  SIGHUP,  SIGUSR1, SIGUSR2, SIGALRM};
+  sigset_t signals, before;
+  sigemptyset(&signals);
+  for (size_t i = 0; i < G_N_ELEMENTS(passed_on); i++)
+    sigaddset(&signals, passed_on[i]);
+  /* They stay blocked to the end, so that a second Ctrl-C does not cost the profile. */
+  sigprocmask(SIG_BLOCK, &signals, &before);
+  (void)signal(SIGCHLD, SIG_DFL);
+
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigmask(&attributes, &before);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+  g_auto(GStrv) environment = environment_for(session, request);
+  int failure = posix_spawnp(&session->child, *request->command, NULL, &attributes,
+                             request->command, environment);
+  posix_spawnattr_destroy(&attributes);
+  if (failure)
+    return explain_failure(*request->command, failure, error);
+  int status = wait_for(session->child, &signals);
+  session->killed = WIFSIGNALED(status);
+  session->exit_status = session->killed ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+  return true;
+}
+
+static int by_rank(const void *left, const void *right) {
+  const struct ledger_header *a = (*(struct process *const *)left)->header,
+                             *b = (*(struct process *const *)right)->header;
+  return a->rank != b->rank ? a->rank - b->rank : a->process - b->process;
+}
+
+static void read_ledgers(struct session *session, double seconds_per_tick) {
+  g_autoptr(GDir) folder = g_dir_open(session->folder, 0, NULL);
+  for (const char *name; folder && (name = g_dir_read_name(folder));) {
+    g_autofree char *path = g_build_filename(session->folder, name, NULL);
+    struct process *process =
+        g_str_has_suffix(name, LEDGER_SUFFIX) ? process_open(path, seconds_per_tick) : NULL;
+    if (process)
+      g_ptr_array_add(session->processes, process);
+    else
+      session->lost_ledger |= g_str_has_suffix(name, LEDGER_SUFFIX);
+  }
+  g_ptr_array_sort(session->processes, by_rank);
+}
+
+bool session_run(struct session *session, const struct session_request *request, GError **error) {
+  *session = (struct session){.processes = g_ptr_array_new_with_free_func(process_free)};
+  if (access(request->library, R_OK) != 0)
+    return set_error(error, "cannot read %s: %s", request->library, g_strerror(errno));
+  g_autofree char *folder = g_dir_make_tmp("mapwise-XXXXXX", error);
+  if (!folder) {
+    g_prefix_error(error, "cannot make a temporary folder; set TMPDIR: ");
+    return false;
+  }
+  session->folder = g_canonicalize_filename(folder, NULL);
+  double start = clock_seconds();
+  session->first_tick = ticks_now();
+  if (!run_program(session, request, error))
+    return false;
+  read_ledgers(session, (clock_seconds() - start) / (double)(ticks_now() - session->first_tick));
+  return true;
+}
+
+void session_close(struct session *session) {
+  g_ptr_array_unref(session->processes);
+  if (!session->folder)
+    return;
+  g_autoptr(GDir) folder = g_dir_open(session->folder, 0, NULL);
+  for (const char *name; folder && (name = g_dir_read_name(folder));) {
+    g_autofree char *path = g_build_filename(session->folder, name, NULL);
+    g_unlink(path);
+  }
+  g_rmdir(session->folder);
+  g_free(session->folder);
+}

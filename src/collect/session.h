@@ -1,0 +1,34 @@
+/* Runs a program under the tracer, and gathers what its processes recorded. */
+#pragma once
+
+#include "model/document.h"
+
+struct session_request {
+  char **command;
+  const char *library; /* The tracer or the audit, to preload. */
+  bool audit, timeline;
+};
+
+struct session {
+  char *folder;
+  GPtrArray *processes; /* Of struct process. */
+  GPid child;
+  int exit_status; /* 128 + the signal, if one ended the program. */
+  bool killed;
+  bool lost_ledger; /* A process could not write its own. */
+  uint64_t first_tick;
+};
+
+/* Close the session either way. */
+bool session_run(struct session *session, const struct session_request *request, GError **error);
+void session_close(struct session *session);
+
+/* NULL if the program offloaded where nothing could be seen: the error says why, and the cure. */
+json_t *session_profile(const struct session *session, const struct session_request *request,
+                        GError **error);
+
+/* Chrome's trace format. It needs session_profile() to have run. */
+GString *session_timeline(const struct session *session);
+
+/* Whether a program's file holds some text, such as a symbol's name. */
+bool program_mentions(const char *program, const char *text);

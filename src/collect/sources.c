@@ -1,0 +1,40 @@
+#include "collect/sources.h"
+
+#include <glib.h>
+#include <stdbool.h>
+
+enum { LONGEST_SHOWN = 400 };
+
+/* Of `char *`; empty if the file cannot be read. */
+static GPtrArray *lines_of(const char *path) {
+  static GHashTable *files;
+  if (!files)
+    files = g_hash_table_new(g_str_hash, g_str_equal);
+  GPtrArray *lines = g_hash_table_lookup(files, path);
+  if (lines)
+    return lines;
+  lines = g_ptr_array_new();
+  g_hash_table_insert(files, g_strdup(path), lines);
+  char *text = NULL;
+  if (g_file_test(path, G_FILE_TEST_IS_REGULAR) && g_file_get_contents(path, &text, NULL, NULL))
+    for (char *line; (line = strsep(&text, "\n"));)
+      g_ptr_array_add(lines, g_strstrip(line));
+  return lines;
+}
+
+char *source_line(const char *folder, const char *file, unsigned line) {
+  g_autofree char *path =
+      folder && !g_path_is_absolute(file) ? g_build_filename(folder, file, NULL) : g_strdup(file);
+  const GPtrArray *lines = lines_of(path);
+  if (line == 0 || line > lines->len)
+    return NULL;
+  GString *text = g_string_new(lines->pdata[line - 1]);
+  bool fortran = g_str_has_prefix(text->str, "!$");
+  for (; line < lines->len && text->len < LONGEST_SHOWN &&
+         g_str_has_suffix(text->str, fortran ? "&" : "\\");
+       line++)
+    g_string_append(g_string_truncate(text, text->len - 1), lines->pdata[line]);
+  if (text->len > LONGEST_SHOWN)
+    g_string_append(g_string_truncate(text, LONGEST_SHOWN), "...");
+  return g_string_free(text, false);
+}

@@ -1,0 +1,29 @@
+/* Input and output that host code does in bulk, where no hook sees it. */
+#include "inside/audit/layout.h"
+#include "inside/trace/interpose.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+EXPORT size_t fread(void *buffer, size_t size, size_t count, FILE *stream) {
+  size_t done = ORIGINAL(fread)(buffer, size, count, stream);
+  mapwise_audit_host_access((uintptr_t)buffer, size * done, true, __builtin_return_address(0));
+  return done;
+}
+
+EXPORT size_t fwrite(const void *buffer, size_t size, size_t count, FILE *stream) {
+  mapwise_audit_host_access((uintptr_t)buffer, size * count, false, __builtin_return_address(0));
+  return ORIGINAL(fwrite)(buffer, size, count, stream);
+}
+
+EXPORT ssize_t read(int file, void *buffer, size_t bytes) {
+  ssize_t done = ORIGINAL(read)(file, buffer, bytes);
+  mapwise_audit_host_access((uintptr_t)buffer, done > 0 ? (size_t)done : 0, true,
+                            __builtin_return_address(0));
+  return done;
+}
+
+EXPORT ssize_t write(int file, const void *buffer, size_t bytes) {
+  mapwise_audit_host_access((uintptr_t)buffer, bytes, false, __builtin_return_address(0));
+  return ORIGINAL(write)(file, buffer, bytes);
+}

@@ -1,0 +1,209 @@
+#include "inside/trace/books.h"
+
+#include "base/basics.h"
+#include "base/lock.h"
+#include "inside/trace/modules.h"
+#include "inside/trace/watcher.h"
+#include "ledger/rank.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Address space, of which the file covers what is needed: room for about 400,000 sites. */
+static const size_t capacity = 256 * MIB;
+static const size_t growth = 64 * KIB;
+
+struct ledger_header *ledger;
+
+static _Atomic enum { UNOPENED, OPEN, FORKED, NOT_TRACED } state;
+static char stem[PATH_MAX - 32];
+static size_t file_size;
+
+/* It is taken some twenty times a construct. A mutex would cost two atomic instructions and two
+ * calls each time, a sixth of the tracer's overhead. */
+static struct lock lock;
+
+void books_lock(void) {
+  lock_take(&lock);
+}
+
+bool books_try_lock(void) {
+  return lock_try(&lock);
+}
+
+void books_unlock(void) {
+  lock_release(&lock);
+}
+
+bool books_held(void) {
+  return lock_is_mine(&lock);
+}
+
+void *books_grow(void *memory, size_t size) {
+  void *grown = realloc(memory, size);
+  if (!grown) {
+    (void)fputs("mapwise: out of memory while tracing\n", stderr);
+    abort();
+  }
+  return grown;
+}
+
+void *books_allocate(size_t size) {
+  return memset(books_grow(NULL, size), 0, size);
+}
+
+void books_path(char *path, const char *suffix) {
+  (void)snprintf(path, PATH_MAX, "%s%s", stem, suffix);
+}
+
+/* Reserves the disk space, so that a full disk shows here and not as a signal later. No descriptor
+ * stays open, because programs close what they do not know. */
+static int open_with_size(size_t size) {
+  char path[PATH_MAX];
+  books_path(path, LEDGER_SUFFIX);
+  int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+  if (file >= 0 && posix_fallocate(file, 0, (off_t)size) == 0) {
+    file_size = size;
+    return file;
+  }
+  if (file >= 0)
+    close(file);
+  return -1;
+}
+
+void *books_add(enum record_kind kind, size_t size) {
+  size = round_up(size, sizeof(uint64_t));
+  size_t end = ledger->used + size;
+  int file = end > file_size && end <= capacity ? open_with_size(round_up(end, growth)) : -1;
+  if (file >= 0)
+    close(file);
+  if (end > file_size) {
+    ledger->out_of_space = true;
+    return books_allocate(size);
+  }
+  struct record *record = (struct record *)((char *)ledger + ledger->used);
+  *record = (struct record){kind, (uint32_t)size};
+  atomic_signal_fence(memory_order_release);
+  ledger->used = (uint32_t)end;
+  return record;
+}
+
+reference books_reference(const void *record) {
+  uintptr_t offset = (uintptr_t)record - (uintptr_t)ledger;
+  return offset < capacity ? (reference)offset : 0;
+}
+
+reference books_text(const char *text) {
+  if (!text)
+    return 0;
+  struct text_record *record = books_add(RECORD_TEXT, sizeof *record + strlen(text) + 1);
+  memcpy(record->text, text, strlen(text) + 1);
+  return books_reference(record);
+}
+
+struct code_address books_code_address(const void *address) {
+  static char last_name[PATH_MAX];
+  static reference last;
+  struct module_place place;
+  if (!module_of((uintptr_t)address, &place))
+    return (struct code_address){0};
+  if (!*place.name)
+    return (struct code_address){ledger->program, place.offset};
+  if (strcmp(place.name, last_name) != 0) {
+    char path[PATH_MAX];
+    last = books_text(realpath(place.name, path) ? path : place.name);
+    (void)snprintf(last_name, sizeof last_name, "%s", place.name);
+  }
+  return (struct code_address){last, place.offset};
+}
+
+/* A child keeps its parent's records, which the tracer points at, but none of their counts. */
+static void forget_counts(void) {
+  ledger->constructs = ledger->fallbacks = 0;
+  for (size_t offset = sizeof *ledger; offset < ledger->used;) {
+    struct record *record = (struct record *)((char *)ledger + offset);
+    if (record->kind == RECORD_SITE)
+      ((struct site_record *)record)->totals = (struct site_totals){0};
+    else if (record->kind == RECORD_FAULT)
+      ((struct fault_record *)record)->count = 0;
+    offset += record->size;
+  }
+}
+
+static size_t size_at_fork;
+
+static void before_fork(void) {
+  books_lock();
+  size_at_fork = ledger->used;
+  if (watcher)
+    watcher->fork_begins();
+}
+
+static void after_fork(void) {
+  if (watcher)
+    watcher->fork_ends();
+  books_unlock();
+}
+
+static void in_child(void) {
+  state = FORKED;
+  after_fork();
+}
+
+static bool create(const char *session) {
+  (void)snprintf(stem, sizeof stem, "%s/%d-%llu", session, getpid(),
+                 (unsigned long long)clock_nanoseconds());
+  struct ledger_header *parent = ledger;
+  int file = open_with_size(parent ? file_size : growth);
+  if (file < 0)
+    return false;
+  /* The audit stands in for write(), and would have to look it up. */
+  bool copied = !parent || pwrite(file, parent, size_at_fork, 0) == (ssize_t)size_at_fork;
+  void *memory = mmap(parent, capacity, PROT_READ | PROT_WRITE,
+                      MAP_SHARED | (parent ? MAP_FIXED : 0), file, 0);
+  close(file);
+  if (memory == MAP_FAILED || !copied)
+    return false;
+  ledger = memory;
+  ledger->process = getpid();
+  ledger->finished = false;
+  ledger->used = (uint32_t)(parent ? size_at_fork : sizeof *ledger);
+  if (parent) {
+    forget_counts();
+    return true;
+  }
+  char program[PATH_MAX];
+  ledger->program = books_text(realpath("/proc/self/exe", program));
+  ledger->rank = mpi_rank();
+  ledger->ranks = mpi_ranks();
+  pthread_atfork(before_fork, after_fork, in_child);
+  return true;
+}
+
+bool books_open(void) {
+  if (state == OPEN || state == NOT_TRACED)
+    return state == OPEN;
+  books_lock();
+  if (state == UNOPENED || state == FORKED) {
+    const char *session = getenv(SESSION_VARIABLE);
+    bool created = session && create(session);
+    if (session && !created)
+      (void)fprintf(stderr, "mapwise: process %d is not traced: cannot write to %s: %m\n", getpid(),
+                    session);
+    state = created ? OPEN : NOT_TRACED;
+  }
+  books_unlock();
+  return state == OPEN;
+}
+
+void books_finish(void) {
+  if (state == OPEN && ledger->process == getpid())
+    ledger->finished = true;
+}

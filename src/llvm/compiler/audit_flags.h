@@ -1,0 +1,9 @@
+/* The compiler command for an audit build. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Turns a compiler's arguments into those of an audit build. `folder` holds the audit's library and
+ * hooks. The result ends with NULL, and does not include the compiler's name. */
+GPtrArray *audit_arguments(char **arguments, bool cplusplus, const char *folder, GError **error);

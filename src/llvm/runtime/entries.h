@@ -1,0 +1,20 @@
+/* The table of kernels, variables and requirements that a program registers with the runtime. */
+#pragma once
+
+#include "llvm/runtime/abi.h"
+
+#include <stdbool.h>
+
+/* A kernel, a declare-target variable, or what a `requires` directive says. */
+struct offload_entry {
+  void *address;
+  const char *name;
+  size_t size;
+  int32_t flags, data;
+};
+enum { ENTRY_LINK = 0x1, ENTRY_INDIRECT = 0x8, ENTRY_REQUIRES = 0x10 };
+enum { REQUIRES_SHARED_MEMORY = 0x8 };
+
+/* Reads one entry, whichever LLVM version laid it out. False past the last. */
+bool offload_entry_read(const struct offload_library *library, size_t index,
+                        struct offload_entry *entry);
