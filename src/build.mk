@@ -5,7 +5,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-pr
   -Wformat=2 -Wundef -Wvla -Wno-c23-extensions -Wno-enum-float-conversion -Wno-unused-parameter -Wno-missing-field-initializers $(WERROR)
 SOURCE_FLAGS := -std=gnu17 -D_GNU_SOURCE -Iinclude -Isrc $(PACKAGE_CFLAGS) \
   -DMAPWISE_VERSION='"$(VERSION)"' -DMAPWISE_CLANG='"$(LLVM_BINDIR)/clang"' \
-  -DMAPWISE_OPENMP_LIBDIR='"$(OPENMP_LIBDIR)"'
+  -DMAPWISE_OPENMP_LIBDIR='"$(OPENMP_LIBDIR)"' -DMAPWISE_HOST_TRIPLE='"$(HOST_TRIPLE)"'
 COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) -fPIC -MMD -MP $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 

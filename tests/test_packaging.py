@@ -88,7 +88,8 @@ def test_the_runtimes_image_file_is_removed(here):
 
 
 @pytest.mark.parametrize("setting, cause", [
-    ("CC=gcc", "not Clang 19 or later"), ("OFFLOAD_ARCH=hopper", "no GPU architecture"),
+    ("CC=gcc", "is not Clang, and mapwise needs Clang 19 to 22"), ("LLVM=23", "knows only LLVM 19 to 22"),
+    ("OFFLOAD_ARCH=hopper", "no GPU architecture"),
     ("OFFLOAD_ARCH=sm_999", "no OpenMP device runtime"),
     ("OFFLOAD_ARCH=sm_90 CUDA_PATH={cuda}", "needs CUDA 12")])
 def test_a_build_that_could_not_run_stops_with_the_reason(here, setting, cause):

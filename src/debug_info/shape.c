@@ -105,6 +105,7 @@ struct shape shape_of(const struct use *use, const struct section *section) {
     return shape;
   struct cursor *cursor = &walk.cursor;
   bool has_rows = section->lower || is_array(&cursor->type);
+  shape.is_pointee = has_rows && !is_array(&cursor->type);
   if (has_rows && !subscript(cursor))
     return shape;
 

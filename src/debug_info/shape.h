@@ -8,6 +8,7 @@ struct shape {
   size_t element_size; /* 0 if the type is unknown. */
   size_t row_elements; /* In one index of the section; 0 if that is unknown, or for no array. */
   bool variable_rows;  /* Rows whose length is known only at run time. */
+  bool is_pointee;     /* The section is of what a pointer points to, not of an array in place. */
   char row_shape[128]; /* The dimensions after the first, as "[0:128]". */
   Dwarf_Die element;
 };

@@ -4,14 +4,35 @@
 comma := ,
 space := $(subst ,, )
 
-ifeq ($(origin CC),default)
-CC := $(or $(shell command -v clang-19),clang)
+# $(call version_row,PATTERN) gives the rows of versions.def for these versions, as plain words.
+version_row = $(shell sed -n '/^LLVM_VERSION.$(1),/{s/^LLVM_VERSION//;s/[(),"]//g;$(2)p}' src/llvm/versions.def)
+KNOWN_MAJORS := $(call version_row,[0-9]*,s/ .*//;)
+KNOWN_RANGE := $(firstword $(KNOWN_MAJORS)) to $(lastword $(KNOWN_MAJORS))
+ifneq ($(filter-out $(KNOWN_MAJORS),$(LLVM)),)
+$(error LLVM=$(LLVM): mapwise knows only LLVM $(KNOWN_RANGE))
 endif
 
-CLANG_MAJOR := $(shell echo __clang_major__ | $(CC) -E -P -x c - 2>/dev/null)
-ifneq ($(shell test '$(CLANG_MAJOR)' -ge 19 2>/dev/null && echo new),new)
-$(error '$(CC)' is not Clang 19 or later. Run 'make setup', or name one with CC=)
+# For a version, the copy that `make setup` unpacked comes before one on the PATH.
+clang_of = $(or $(wildcard $(dir $(CUDA_CACHE))llvm-$(1)/usr/lib/llvm-$(1)/bin/clang),$(shell command -v clang-$(1)))
+ifeq ($(origin CC),default)
+ifneq ($(LLVM),)
+CC := $(or $(call clang_of,$(LLVM)),$(error Clang $(LLVM) is not installed. Run 'make setup LLVM=$(LLVM)'))
+else
+CC := $(firstword $(foreach major,$(KNOWN_MAJORS),$(shell command -v clang-$(major))) clang)
 endif
+endif
+
+CLANG_MAJOR := $(filter-out __clang_major__,$(shell echo __clang_major__ | $(CC) -E -P -x c - 2>/dev/null))
+ifeq ($(filter $(CLANG_MAJOR),$(KNOWN_MAJORS)),)
+$(error '$(CC)' is $(if $(CLANG_MAJOR),Clang $(CLANG_MAJOR),not Clang), and mapwise needs Clang $(KNOWN_RANGE). Run 'make setup', or name one with CC=)
+endif
+ifneq ($(filter-out $(CLANG_MAJOR),$(LLVM)),)
+$(error LLVM=$(LLVM), but CC is '$(CC)', which is Clang $(CLANG_MAJOR). Give only one of the two)
+endif
+VERSION_ROW := $(call version_row,$(CLANG_MAJOR))
+OFFLOAD_PACKAGER := $(word 3,$(VERSION_ROW))
+AMD_RUNTIME := $(word 4,$(VERSION_ROW))
+NEWEST_CUDA := $(word 5,$(VERSION_ROW))
 
 CLANG_RESOURCES := $(shell $(CC) -print-resource-dir)
 LLVM_LIBDIR := $(abspath $(CLANG_RESOURCES)/../..)
@@ -44,21 +65,22 @@ ifneq ($(filter-out sm_% gfx%,$(ARCHS)),)
 $(error OFFLOAD_ARCH: '$(filter-out sm_% gfx%,$(ARCHS))' is no GPU architecture. Use a name such as sm_90 or gfx90a, or native)
 endif
 $(foreach arch,$(ARCHS),$(if $(wildcard $(OPENMP_LIBDIR)/libomptarget-*-$(arch).bc \
-  $(LLVM_LIBDIR)/libomptarget-nvptx.bc $(LLVM_LIBDIR)/*/libompdevice.a),,\
+  $(addprefix $(LLVM_LIBDIR)/,$(if $(filter sm_%,$(arch)),libomptarget-nvptx.bc nvptx64-*/libompdevice.a,\
+  libomptarget-amdgpu.bc amdgcn-*/libompdevice.a))),,\
   $(error '$(CC)' has no OpenMP device runtime for $(arch))))
 
 HOST_TRIPLE := $(shell $(CC) -dumpmachine)
 TRIPLES := $(HOST_TRIPLE)
 
 ifneq ($(NVIDIA_ARCHS),)
-# Before version 22, LLVM's runtime rejects what CUDA 13's ptxas writes, and only says so at start.
+# LLVM's runtime rejects what too new a ptxas writes, and only says so when the program starts.
 cuda_major = $(shell '$(1)/bin/ptxas' --version 2>/dev/null | sed -n 's/.*release \([0-9]*\).*/\1/p')
 cuda_fits = $(shell major='$(call cuda_major,$(1))'; \
-  test -n "$$major" && { test "$$major" -lt 13 || test $(CLANG_MAJOR) -ge 22; } && echo '$(1)')
+  test -n "$$major" && test "$$major" -le $(NEWEST_CUDA) && echo '$(1)')
 CUDA_CANDIDATES := $(or $(CUDA_PATH),$(CUDA_CACHE) $(wildcard /usr/local/cuda /usr/local/cuda-12*))
 CUDA := $(firstword $(foreach path,$(CUDA_CANDIDATES),$(call cuda_fits,$(path))))
 ifeq ($(CUDA),)
-$(error Clang $(CLANG_MAJOR) needs CUDA 12's ptxas and nvlink (with CUDA 13's the program fails at start), and none is in: $(CUDA_CANDIDATES). Run 'make setup OFFLOAD_ARCH=$(OFFLOAD_ARCH)', or set CUDA_PATH)
+$(error Clang $(CLANG_MAJOR) needs CUDA $(NEWEST_CUDA)'s ptxas and nvlink (with newer ones the program fails at start), and none is in: $(CUDA_CANDIDATES). Run 'make setup OFFLOAD_ARCH=$(OFFLOAD_ARCH)', or set CUDA_PATH)
 endif
 TRIPLES += nvptx64-nvidia-cuda
 GPU_FLAGS += --cuda-path=$(CUDA) -Wno-unknown-cuda-version \
@@ -69,7 +91,7 @@ ifneq ($(AMD_ARCHS),)
 TRIPLES += amdgcn-amd-amdhsa
 GPU_FLAGS += -nogpulib \
   $(foreach arch,$(AMD_ARCHS),-Xopenmp-target=amdgcn-amd-amdhsa --offload-arch=$(arch))
-GPU_LIBS += -lomptarget.devicertl
+GPU_LIBS += -l$(AMD_RUNTIME)
 endif
 
 OFFLOAD_FLAGS := -fopenmp -fopenmp-targets=$(subst $(space),$(comma),$(TRIPLES)) \

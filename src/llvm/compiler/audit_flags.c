@@ -2,15 +2,16 @@
 
 #include "ledger/audit_build.h"
 #include "text/error.h"
+#include "llvm/versions.h"
 
-#define TRIPLE "x86_64-pc-linux-gnu"
+#define TRIPLE MAPWISE_HOST_TRIPLE
 
 /* Options that choose or serve a GPU, or that would take away what the audit needs. */
 static const char dropped[] =
     "^(--(no-)?offload-arch=|--cuda-(path|gpu-arch)|--(rocm|ptxas)-path|--libomptarget-|"
     "-fopenmp-targets=|-f(no-)?offload|-fopenmp-(cuda|target-jit|offload-mandatory)|-fgpu-|"
-    "-nogpu|-nocuda|-f(no-)?sanitize|-flto|-gsplit-dwarf|-lomptarget\\.devicertl|-lc?m?gpu|"
-    "-mp=|-gpu=|-fopenmp=|-Wl,(-s|-S|--strip-[a-z]*)$|-s$)";
+    "-nogpu|-nocuda|-f(no-)?sanitize|-flto|-gsplit-dwarf|-lomptarget\\.devicertl|-lompdevice|"
+    "-lc?m?gpu|-mp=|-gpu=|-fopenmp=|-Wl,(-s|-S|--strip-[a-z]*)$|-s$)";
 static const char dropped_with_value[] = "^(-Xopenmp-target|-Xarch_(?!host)|-Xcuda-|-Xoffload-)";
 static const char takes_value[] =
     "^(-[oxIDULlBFTuez]|-include|-imacros|-isystem|-iquote|-idirafter|-isysroot|--sysroot|-M[FTQJ]|"
@@ -34,15 +35,15 @@ static const char *const host_instrumentation[] = {
 /* Optimising invents and drops accesses, so device code stays as written until it is linked. There
  * locals go into registers, the accesses that remain get hooks, and only then is it optimised,
  * without the vectoriser, which could only warn about each `simd` loop. */
-static const char *const device_instrumentation[] = {
-    "-passes=function(sroa),cgscc(inline),function(sroa,memprof),asan<kernel>,thinlto-pre-link<O2>",
-    "-asan-instrumentation-with-call-threshold=0",
-    "-asan-opt=0",
-    "-asan-stack=0",
-    "-asan-globals=0",
-    "-memprof-use-callbacks",
-    "-memprof-instrument-reads=0",
-    "-memprof-instrument-writes=0"};
+static const char device_passes[] =
+    "function(sroa),cgscc(inline),function(sroa,memprof),asan<kernel>,thinlto-pre-link<O2>";
+static const char *const device_instrumentation[] = {"-asan-instrumentation-with-call-threshold=0",
+                                                     "-asan-opt=0",
+                                                     "-asan-stack=0",
+                                                     "-asan-globals=0",
+                                                     "-memprof-use-callbacks",
+                                                     "-memprof-instrument-reads=0",
+                                                     "-memprof-instrument-writes=0"};
 
 static const char *const wrapped[] = {WRAPPED_FUNCTIONS};
 
@@ -142,6 +143,31 @@ static void add_compile_flags(struct command *command) {
       add_for_device(command, "-Xclang=-fno-builtin-", wrapped[i]);
 }
 
+static void add_for_linker(struct command *command, const char *prefix, const char *option) {
+  add(command, "-Xlinker");
+  add(command, "%s%s", prefix, option);
+}
+
+/* Clang's linker wrapper takes these options, and passes the others on to the host's linker. */
+static void add_device_link_flags(struct command *command) {
+  bool by_wrapper = llvm_version_find(__clang_major__)->wrapper_optimises;
+  if (by_wrapper) {
+    add_for_linker(command, "--opt-level=", "O2");
+    add_for_linker(command, "--offload-opt=-passes=", device_passes);
+  } else {
+    add_for_linker(command, "--device-compiler=" TRIPLE "=", "-fuse-ld=lld");
+    add_for_linker(command, "--device-linker=" TRIPLE "=", "--lto-O2");
+    add_for_linker(command, "--device-linker=" TRIPLE "=--lto-newpm-passes=", device_passes);
+  }
+  for (size_t i = 0; i < G_N_ELEMENTS(device_instrumentation); i++)
+    add_for_linker(command, "--offload-opt=", device_instrumentation[i]);
+  for (size_t i = 0; i < G_N_ELEMENTS(wrapped); i++)
+    add_for_linker(command,
+                   by_wrapper ? "--device-linker=" TRIPLE "=-Wl,--wrap="
+                              : "--device-linker=" TRIPLE "=--wrap=",
+                   wrapped[i]);
+}
+
 static void add_link_flags(struct command *command, const char *folder) {
   add(command, "-xnone");
   add(command, "%s/audit-hooks.o", folder);
@@ -149,15 +175,7 @@ static void add_link_flags(struct command *command, const char *folder) {
   add(command, "-rpath");
   add(command, "-Xlinker");
   add(command, "%s:" MAPWISE_OPENMP_LIBDIR, folder);
-  add(command, "-Wl,--opt-level=O2");
-  for (size_t i = 0; i < G_N_ELEMENTS(device_instrumentation); i++) {
-    add(command, "-Xlinker");
-    add(command, "--offload-opt=%s", device_instrumentation[i]);
-  }
-  for (size_t i = 0; i < G_N_ELEMENTS(wrapped); i++) {
-    add(command, "-Xoffload-linker-" TRIPLE);
-    add(command, "-Wl,--wrap=%s", wrapped[i]);
-  }
+  add_device_link_flags(command);
 }
 
 GPtrArray *audit_arguments(char **arguments, bool cplusplus, const char *folder, GError **error) {

@@ -9,7 +9,7 @@ $(PRIVATE)/audit-hooks.o: $(wildcard src/inside/audit/hooks/*.c) src/inside/audi
 	$(call quiet,CC) mkdir -p $(BUILD)/obj && \
 	  $(CC) $(HOOK_FLAGS) -flto -Xclang -fsanitize=kernel-address -Xclang -disable-llvm-passes \
 	    -c src/inside/audit/hooks/device.c -o $(BUILD)/obj/hooks.bc && \
-	  $(LLVM_BINDIR)/clang-offload-packager -o $(BUILD)/obj/hooks.image \
+	  $(LLVM_BINDIR)/$(OFFLOAD_PACKAGER) -o $(BUILD)/obj/hooks.image \
 	    --image=file=$(BUILD)/obj/hooks.bc,triple=$(HOST_TRIPLE),arch=,kind=openmp && \
 	  $(CC) $(HOOK_FLAGS) -Xclang -fembed-offload-object=$(BUILD)/obj/hooks.image \
 	    -c src/inside/audit/hooks/host.c -o $@

@@ -25,6 +25,7 @@ struct kernel_arguments {
   uint64_t trip_count;
   uint64_t flags;
 };
+enum { KERNEL_ARGUMENTS_VERSION = 3 }; /* The newest. Older ones have the same first members. */
 enum { KERNEL_NOWAIT = 1 };
 
 /* The device code of one program or shared library. entries.h reads its table of entries. */

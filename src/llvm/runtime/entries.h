@@ -15,6 +15,11 @@ struct offload_entry {
 enum { ENTRY_LINK = 0x1, ENTRY_INDIRECT = 0x8, ENTRY_REQUIRES = 0x10 };
 enum { REQUIRES_SHARED_MEMORY = 0x8 };
 
-/* Reads one entry, whichever LLVM version laid it out. False past the last. */
+enum entry_layout { ENTRIES_UNKNOWN, ENTRIES_UNVERSIONED, ENTRIES_VERSIONED };
+
+enum entry_layout offload_entries_layout(const struct offload_library *library);
+
+/* Reads one entry of a table whose layout is known. False past the last. CUDA and HIP share the
+ * table, and their entries read as all zeros. */
 bool offload_entry_read(const struct offload_library *library, size_t index,
                         struct offload_entry *entry);

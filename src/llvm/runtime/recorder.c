@@ -14,9 +14,9 @@
 #define QUOTE(name) #name
 #define NAME_OF(macro) QUOTE(macro)
 
-static struct {
+static struct counters {
   _Atomic uint64_t h2d_bytes, d2h_bytes, h2d_transfers, d2h_transfers, allocations, kernels;
-} totals;
+} totals, staged;
 
 static char architectures[MAX_DEVICES][32];
 static atomic_bool tool_started, device_seen;
@@ -27,17 +27,17 @@ static void add(_Atomic uint64_t *total, uint64_t amount) {
   atomic_fetch_add_explicit(total, amount, memory_order_relaxed);
 }
 
-static void count(const struct event *event) {
+static void count(struct counters *counters, const struct event *event) {
   if (event->kind == EVENT_UPLOAD) {
-    add(&totals.h2d_bytes, event->bytes);
-    add(&totals.h2d_transfers, 1);
+    add(&counters->h2d_bytes, event->bytes);
+    add(&counters->h2d_transfers, 1);
   } else if (event->kind == EVENT_DOWNLOAD) {
-    add(&totals.d2h_bytes, event->bytes);
-    add(&totals.d2h_transfers, 1);
+    add(&counters->d2h_bytes, event->bytes);
+    add(&counters->d2h_transfers, 1);
   } else if (event->kind == EVENT_ALLOCATE && event->device_memory) {
-    add(&totals.allocations, 1);
+    add(&counters->allocations, 1);
   } else if (event->kind == EVENT_KERNEL) {
-    add(&totals.kernels, 1);
+    add(&counters->kernels, 1);
   }
 }
 
@@ -46,7 +46,7 @@ static void record(ompt_scope_endpoint_t endpoint, const struct event *event) {
     callbacks->begin(event);
   if (endpoint == ompt_scope_begin)
     return;
-  count(event);
+  count(&totals, event);
   if (callbacks)
     callbacks->end(event);
 }
@@ -149,12 +149,21 @@ static mapwise_status status(void) {
   return enabled ? MAPWISE_OTHER_TOOL : MAPWISE_TOOLS_DISABLED;
 }
 
+static mapwise_counts counts_of(const struct counters *from) {
+  return (mapwise_counts){from->h2d_bytes,     from->d2h_bytes,   from->h2d_transfers,
+                          from->d2h_transfers, from->allocations, from->kernels};
+}
+
 static void read_counts(mapwise_counts *counts) {
-  *counts = (mapwise_counts){totals.h2d_bytes,     totals.d2h_bytes,   totals.h2d_transfers,
-                             totals.d2h_transfers, totals.allocations, totals.kernels};
+  *counts = counts_of(&totals);
+}
+
+static void read_staged(mapwise_counts *counts) {
+  *counts = counts_of(&staged);
 }
 
 static void count_staged(const struct event *event) {
+  count(&staged, event);
   record(ompt_scope_beginend, event);
 }
 
@@ -168,8 +177,8 @@ static void leave_library(void) {
     callbacks->leave_library();
 }
 
-const struct recorder own_recorder = {start_tool,   status,        read_counts,
-                                      count_staged, enter_library, leave_library};
+const struct recorder own_recorder = {start_tool,  status,        read_counts,  count_staged,
+                                      read_staged, enter_library, leave_library};
 
 const struct recorder *active_recorder(void) {
   static const struct recorder *_Atomic active;

@@ -40,13 +40,15 @@ struct recorder {
   void (*read_counts)(mapwise_counts *counts);
   /* Records bytes that a kernel carried over the link itself, which the runtime cannot see. */
   void (*count_staged)(const struct event *event);
+  /* The part of read_counts() that count_staged() recorded. */
+  void (*read_staged)(mapwise_counts *counts);
   /* Until leave_library(), this thread's runtime calls are libmapwise's own. Calls nest. */
   void (*enter_library)(struct library_call call);
   void (*leave_library)(void);
 };
 
 /* The name under which the tracer exports its table. It changes whenever the table does. */
-#define TRACER_RECORDER mapwise_tracer_recorder_1
+#define TRACER_RECORDER mapwise_tracer_recorder_2
 
 extern const struct recorder own_recorder;
 const struct recorder *active_recorder(void);
