@@ -30,7 +30,7 @@ def check_prefix(here, prefix):
     assert "clobbered" in here.run(mapwise, "compare", "--size=1000", env=env).stdout
     here.run(CLANG, *OFFLOAD, "-g", CASES / "half_used_sum.c", "-o", "plain")
     assert "1,200 bytes moved" in here.run(mapwise, "trace", "--", "./plain", env=env).stderr
-    here.run(mapwise, "cc", CASES / "half_used_sum.c", "-o", "audited", env=env)
+    here.run(prefix / "bin/mapwise-cc", CASES / "half_used_sum.c", "-o", "audited", env=env)
     assert "600 needed" in here.run(mapwise, "audit", "--", "./audited", env=env, status=1).stderr
     assert not list((here / "temporary").iterdir())
 
@@ -53,8 +53,9 @@ def test_installing_and_the_archive(packaged, here):
     check_client(here, packaged / "unpacked")
 
     assert (packaged / "archive.tar.xz").stat().st_size < 56 << 20
-    needed = here.run("ldd", packaged / "unpacked/lib/mapwise/mapwise-driver",
-                      packaged / "unpacked/bin/mapwise").stdout
+    needed = here.run("ldd", packaged / "unpacked/bin/mapwise",
+                      *(packaged / "unpacked/lib/mapwise").glob("libmapwise-*.so"),
+                      packaged / "unpacked/lib/mapwise/mapwise-driver").stdout
     assert {Path(path).name.split(".")[0] for path in re.findall(r"=> (\S+)", needed)
             if "unpacked" not in path} <= {"libc", "libm", "libstdc++", "libgcc_s"}
 

@@ -2,7 +2,9 @@
 #include "cli/commands.h"
 #include "cli/common/output.h"
 #include "llvm/compiler/audit_flags.h"
+#include "llvm/compiler/clang.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 int compiler_command(int argc, char **argv, GError **error) {
@@ -14,23 +16,22 @@ int compiler_command(int argc, char **argv, GError **error) {
                     "Stands in for the compiler, and makes a build for 'mapwise audit'. It adds "
                     "the OpenMP flags,\n"
                     "and turns any GPU's into the host offload device's. For example:\n\n"
-                    "  mapwise cc -O2 app.c -o app\n  make CC='mapwise cc' CXX='mapwise c++'\n",
-                    argv[0]);
+                    "  mapwise cc -O2 app.c -o app\n  make CC=mapwise-cc CXX=mapwise-c++\n\n"
+                    "It runs Clang %d, the version that built mapwise.\n",
+                    argv[0], __clang_major__);
     return write_output(NULL, help, error) && argc > 1 ? EXIT_FINE : EXIT_TROUBLE;
   }
   g_autofree char *folder = private_file(".");
   g_autoptr(GPtrArray) arguments = audit_arguments(argv + 1, cplusplus, folder, error);
-  if (!arguments)
+  if (!arguments || !clang_check_inputs((char **)arguments->pdata, error))
+    return EXIT_TROUBLE;
+  char *clang = clang_find(error);
+  if (!clang)
     return EXIT_TROUBLE;
   if (cplusplus)
     g_ptr_array_insert(arguments, 0, g_strdup("--driver-mode=g++"));
-  g_ptr_array_insert(arguments, 0, g_strdup(MAPWISE_CLANG));
-  execv(MAPWISE_CLANG, (char **)arguments->pdata);
-
-  /* An unpacked archive may be on a machine that has Clang somewhere else. */
-  g_autofree char *clang = g_strdup_printf("clang-%d", __clang_major__);
-  g_free(g_steal_pointer(&arguments->pdata[0]));
-  arguments->pdata[0] = g_strdup(clang);
-  execvp(clang, (char **)arguments->pdata);
-  return set_error(error, "an audit build needs %s, which is not installed here", clang);
+  g_ptr_array_insert(arguments, 0, clang);
+  execv(clang, (char **)arguments->pdata);
+  set_error(error, "cannot run %s: %s", clang, g_strerror(errno));
+  return EXIT_TROUBLE;
 }

@@ -44,12 +44,12 @@ ifeq ($(OPENMP_LIBDIR),)
 $(error '$(CC)' has no libomptarget. Run 'make setup', or install libomp-$(CLANG_MAJOR)-dev)
 endif
 
-PACKAGES := glib-2.0 jansson libdw libxxhash
+PACKAGES := glib-2.0 jansson libdw libelf libxxhash
 ifneq ($(shell pkg-config --exists $(PACKAGES) 2>/dev/null && echo found),found)
 $(error pkg-config does not find all of $(PACKAGES). Run 'make setup')
 endif
 PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
-REPORT_LIBS := $(shell pkg-config --libs glib-2.0 jansson) -lm
+REPORT_LIBS := $(shell pkg-config --libs glib-2.0 jansson libelf) -lm
 
 ARCHS := $(subst $(comma),$(space),$(OFFLOAD_ARCH))
 ifneq ($(filter native,$(ARCHS)),)

@@ -4,6 +4,13 @@
 
 PRODUCTS += $(BUILD)/share/man/man1/mapwise.1 $(BUILD)/share/bash-completion/completions/mapwise
 
+# The compiler wrappers as one word, for builds that cannot take two.
+WRAPPERS := $(BUILD)/bin/mapwise-cc $(BUILD)/bin/mapwise-c++
+PRODUCTS += $(WRAPPERS)
+
+$(WRAPPERS): src/packaging/wrapper.sh
+	@install -D -m 755 $< $@
+
 $(BUILD)/share/man/man1/%: src/packaging/%
 	@install -D -m 644 $< $@
 
