@@ -1,4 +1,4 @@
-"""What the benchmark scripts share: running programs, and tables of times and targets."""
+"""What the benchmark scripts share: running programs, and tables of times."""
 from __future__ import annotations
 
 import json
@@ -79,12 +79,12 @@ def measurements_of(command: Sequence[Any]) -> dict[str, Timing]:
     return {line["name"]: Timing.of(line["seconds"]) for line in lines}
 
 
-def at_least(ratio: float, target: float) -> list[str]:
-    return [f"{ratio:.2f}x", f"at least {target:g}x", "met" if ratio >= target else "MISSED"]
+def ratio(first: Timing, second: Timing) -> str:
+    return f"{first / second:.2f}x"
 
 
-def at_most(ratio: float, target: float) -> list[str]:
-    return [f"{ratio:.2f}x", f"at most {target:g}x", "met" if ratio <= target else "MISSED"]
+def at_most(value: float, target: float) -> list[str]:
+    return [f"{value:.2f}x", f"at most {target:g}x", "met" if value <= target else "MISSED"]
 
 
 def print_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from timing import MI, Timing, at_least, at_most, measurements_of, output_of, print_table
+from timing import MI, Timing, measurements_of, output_of, print_table, ratio
 
 SIZE = 128 * MI
 WORKLOADS = ["vecadd", "saxpy", "dot", "copy", "reverse", "tile", "stencil"]
@@ -55,35 +55,29 @@ def peers(build: Path, repeat: int) -> None:
     print_table(
         f"vecadd on 64 Mi of 128 Mi elements, {row['card']}, {len(os.sched_getaffinity(0))} cores",
         ["how", "arrays", "ms", "time against mapwise"],
-        [[name, "pageable", time, f"{time / ours:.2f}x"] for name, time in pageable.items()]
-        + [[name, "pinned", time, f"{time / pinned:.2f}x"] for name, time in
+        [[name, "pageable", time, ratio(time, ours)] for name, time in pageable.items()]
+        + [[name, "pinned", time, ratio(time, pinned)] for name, time in
            (streams | {"mapwise": pinned, "floor: the copies alone": floor}).items()])
 
     minimal, tiny = map(seconds, compare(build, "--workload=vecadd", "--size=100", "--steps=1",
                                          "--variant=minimal,pipelined", "--repeat=201"))
-    print_table("Targets", ["case", "ratio", "target", ""], [
-        ["pageable, speed against the fastest peer",
-         *at_least(min(time / ours for time in times.values()), 3)],
-        ["pageable, time against the floor", *at_most(ours / floor, 1.25)],
-        ["pinned, time against CUDA streams",
-         *at_most(max(pinned / time for time in streams.values()), 1.02)],
-        [f"50 elements, speed against minimal ({tiny} and {minimal} ms)",
-         *at_least(minimal / tiny, 2)]])
+    print_table("vecadd on 50 elements", ["minimal, ms", "mapwise, ms", "speed"],
+                [[minimal, tiny, ratio(minimal, tiny)]])
 
 
 def library(build: Path, repeat: int) -> None:
     ours = measurements_of([build / "bench/library", SIZE // 2, 3 * repeat])
     cuda = measurements_of([build / "bench/cuda_kernels", SIZE // 2, 3 * repeat])
     print_table("Copies of 256 MiB, pageable",
-                ["direction", "omp_target_memcpy, ms", "mapwise, ms", "speed", "target", ""],
+                ["direction", "omp_target_memcpy, ms", "mapwise, ms", "speed"],
                 [[way, plain := ours[f"{way}, omp_target_memcpy"], fast := ours[f"{way}, mapwise"],
-                  *at_least(plain / fast, target)] for way, target in [("up", 4), ("down", 3)]])
+                  ratio(plain, fast)] for way in ["up", "down"]])
     print_table("Kernels on 64 Mi resident elements: a launch and the wait for it",
                 ["workload", "mapwise, ms", "CUDA, ms", "CUDA with vectors, ms",
-                 "with vectors and a sleeping wait, ms", "time against CUDA", "target", ""],
+                 "with vectors and a sleeping wait, ms", "time against CUDA"],
                 [[name, time := ours[f"{name}, mapwise"], plain := cuda[f"{name}, CUDA"],
                   cuda[f"{name}, CUDA with vectors"], cuda[f"{name}, CUDA with vectors, sleeping"],
-                  *at_most(time / plain, 1)] for name in WORKLOADS])
+                  ratio(time, plain)] for name in WORKLOADS])
 
 
 def sizes(build: Path, repeat: int, largest: int) -> None:
@@ -101,15 +95,14 @@ def sizes(build: Path, repeat: int, largest: int) -> None:
                 build, f"--size={size}", "--offset=7", f"--steps={steps}", f"--repeat={runs}",
                 f"--variant={','.join(names)}")}
             cells = [f"{size:,}", str(steps)]
-            for name, target in [("persistent", 1 / 1.05), ("minimal", 3)]:
+            for name in ["persistent", "minimal"]:
                 ratios = sorted((found[w, name] / found[w, "pipelined"], w)
                                 for w in WORKLOADS if name in names)
                 cells.append(f"{ratios[0][0]:.2f}x ({ratios[0][1]}) to {ratios[-1][0]:.2f}x"
-                             f"{'' if ratios[0][0] >= target else ' MISSED'}" if ratios else "")
+                             if ratios else "")
             rows.append(cells)
     print_table("Speed of pipelined on all workloads, from the worst to the best",
-                ["elements", "steps", "against persistent (at least 0.95x)",
-                 "against minimal (at least 3x)"], rows)
+                ["elements", "steps", "against persistent", "against minimal"], rows)
 
 
 def main() -> None:

@@ -37,8 +37,9 @@ typedef struct mapwise_chunk {
   void *data[MAPWISE_MAX_ARRAYS];
 } mapwise_chunk;
 
-/* Called once a chunk, on several threads at a time and in no set order. Its kernels must have
- * finished when it returns. A result other than 0 ends the stream with MAPWISE_STOPPED. */
+/* Called once a chunk, on several threads at a time and in no set order. The chunk moves on when
+ * the function and all tasks that it created, such as `nowait` kernels, have finished. A result
+ * other than 0 ends the stream with MAPWISE_STOPPED. */
 typedef int mapwise_chunk_function(const mapwise_chunk *chunk, void *context);
 
 /* Leave a field 0 to have it chosen automatically. */

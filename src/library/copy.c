@@ -1,7 +1,7 @@
-#include "library/flow.h"
+#include "library/device_copy.h"
+#include "library/pinned.h"
 #include "library/pool.h"
 #include "llvm/runtime/device.h"
-#include "llvm/runtime/recorder.h"
 
 #include <mapwise/copy.h>
 #include <omp.h>
@@ -14,15 +14,15 @@ static mapwise_status copy(bool upload, const void *device_memory, const void *h
   if (!device_memory || !host || bytes > PTRDIFF_MAX)
     return MAPWISE_INVALID_ARGUMENT;
 
-  struct rows rows = {(char *)host, 1, 1};
-  struct plan plan =
-      plan_copy(bytes, rows_are_pinned(rows, bytes) ? HOST_PINNED : HOST_PAGEABLE, 0, 0);
-  struct buffer *pinned;
+  struct copy_request request = {upload, {(char *)host, 1, 1}, (char *)device_memory, bytes, device,
+                                 call};
+  struct copy_plan plan =
+      plan_copy(bytes, is_pinned(host, bytes) ? HOST_PINNED : HOST_PAGEABLE, 0, 0);
+  struct pool_buffer *pinned;
   active_recorder()->enter_library(call);
   status = pool_take(&pinned, PINNED_MEMORY, plan.pinned_bytes, device);
   if (!status)
-    status = flow_copy(upload, (char *)device_memory, rows, bytes, device, plan,
-                       pinned ? pinned->data : NULL, call);
+    status = device_copy_as_planned(request, plan, pinned ? pinned->data : NULL);
   pool_give_back(pinned);
   active_recorder()->leave_library();
   return status;

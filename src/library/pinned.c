@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-struct block {
+struct pinned_block {
   struct span span;
   int device;
 };
@@ -18,7 +18,7 @@ struct block {
 static struct span_set blocks;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-static void block_free(struct block *block) {
+static void block_free(struct pinned_block *block) {
   if (block->span.begin)
     llvm_omp_target_free_host((void *)block->span.begin, block->device);
   free(block);
@@ -28,10 +28,10 @@ static mapwise_status allocate(void **memory, size_t bytes, int device) {
   /* Pinning touches every page, so asking for too much would end in the kernel's OOM killer. */
   if (bytes / (size_t)sysconf(_SC_PAGESIZE) > (size_t)sysconf(_SC_PHYS_PAGES))
     return MAPWISE_NO_PINNED_MEMORY;
-  struct block *block = malloc(sizeof *block);
+  struct pinned_block *block = malloc(sizeof *block);
   if (!block)
     return MAPWISE_NO_HOST_MEMORY;
-  *block = (struct block){span_of(llvm_omp_target_alloc_host(bytes, device), bytes), device};
+  *block = (struct pinned_block){span_of(llvm_omp_target_alloc_host(bytes, device), bytes), device};
 
   pthread_mutex_lock(&lock);
   bool added = block->span.begin && span_set_add(&blocks, &block->span);
@@ -61,7 +61,7 @@ mapwise_status mapwise_pinned_free(void *memory) {
   if (!memory)
     return MAPWISE_OK;
   pthread_mutex_lock(&lock);
-  struct block *block = span_set_find(&blocks, span_of(memory, 1));
+  struct pinned_block *block = span_set_find(&blocks, span_of(memory, 1));
   bool known = block && block->span.begin == (uintptr_t)memory;
   if (known)
     span_set_remove(&blocks, &block->span);
@@ -74,7 +74,7 @@ mapwise_status mapwise_pinned_free(void *memory) {
 
 bool is_pinned(const void *memory, size_t bytes) {
   pthread_mutex_lock(&lock);
-  const struct block *block = span_set_find(&blocks, span_of(memory, bytes));
+  const struct pinned_block *block = span_set_find(&blocks, span_of(memory, bytes));
   bool inside = block && span_contains(block->span, span_of(memory, bytes));
   pthread_mutex_unlock(&lock);
   return inside;

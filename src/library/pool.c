@@ -11,11 +11,11 @@
 /* The most memory of each kind that stays allocated while no call uses it. */
 static const size_t idle_limit[] = {[PINNED_MEMORY] = 256 * MIB, [DEVICE_MEMORY] = 256 * MIB};
 
-static struct buffer *idle;
+static struct pool_buffer *idle;
 static size_t idle_bytes[2];
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-static void destroy(struct buffer *buffer) {
+static void destroy(struct pool_buffer *buffer) {
   if (buffer->data)
     omp_target_disassociate_ptr(buffer->data, buffer->device);
   if (buffer->allocation && buffer->kind == PINNED_MEMORY)
@@ -25,13 +25,13 @@ static void destroy(struct buffer *buffer) {
   free(buffer);
 }
 
-static mapwise_status create(struct buffer **created, enum memory_kind kind, size_t bytes,
+static mapwise_status create(struct pool_buffer **created, enum memory_kind kind, size_t bytes,
                              int device) {
-  struct buffer *buffer = malloc(sizeof *buffer);
+  struct pool_buffer *buffer = malloc(sizeof *buffer);
   if (!buffer)
     return MAPWISE_NO_HOST_MEMORY;
   size_t padded = bytes + BUFFER_ALIGNMENT;
-  *buffer = (struct buffer){.bytes = bytes, .kind = kind, .device = device};
+  *buffer = (struct pool_buffer){.bytes = bytes, .kind = kind, .device = device};
   buffer->allocation = kind == PINNED_MEMORY ? llvm_omp_target_alloc_host(padded, device)
                                              : omp_target_alloc(padded, device);
   char *data = (char *)round_up((uintptr_t)buffer->allocation, BUFFER_ALIGNMENT);
@@ -45,14 +45,14 @@ static mapwise_status create(struct buffer **created, enum memory_kind kind, siz
 }
 
 /* Unlinks the first idle buffer that is large enough, or else one that is too small. */
-static struct buffer *take_idle(enum memory_kind kind, size_t bytes, int device) {
+static struct pool_buffer *take_idle(enum memory_kind kind, size_t bytes, int device) {
   pthread_mutex_lock(&lock);
-  struct buffer **best = NULL;
-  for (struct buffer **link = &idle; *link && !(best && (*best)->bytes >= bytes);
+  struct pool_buffer **best = NULL;
+  for (struct pool_buffer **link = &idle; *link && !(best && (*best)->bytes >= bytes);
        link = &(*link)->next)
     if ((*link)->kind == kind && (*link)->device == device)
       best = link;
-  struct buffer *buffer = best ? *best : NULL;
+  struct pool_buffer *buffer = best ? *best : NULL;
   if (buffer) {
     *best = buffer->next;
     idle_bytes[kind] -= buffer->bytes;
@@ -61,11 +61,12 @@ static struct buffer *take_idle(enum memory_kind kind, size_t bytes, int device)
   return buffer;
 }
 
-mapwise_status pool_take(struct buffer **buffer, enum memory_kind kind, size_t bytes, int device) {
+mapwise_status pool_take(struct pool_buffer **buffer, enum memory_kind kind, size_t bytes,
+                         int device) {
   *buffer = NULL;
   if (bytes == 0)
     return MAPWISE_OK;
-  struct buffer *found = take_idle(kind, bytes, device);
+  struct pool_buffer *found = take_idle(kind, bytes, device);
   if (found && found->bytes >= bytes) {
     *buffer = found;
     return MAPWISE_OK;
@@ -75,7 +76,7 @@ mapwise_status pool_take(struct buffer **buffer, enum memory_kind kind, size_t b
   return create(buffer, kind, bytes, device);
 }
 
-void pool_give_back(struct buffer *buffer) {
+void pool_give_back(struct pool_buffer *buffer) {
   if (!buffer)
     return;
   pthread_mutex_lock(&lock);
@@ -92,12 +93,12 @@ void pool_give_back(struct buffer *buffer) {
 
 void mapwise_release_buffers(void) {
   pthread_mutex_lock(&lock);
-  struct buffer *buffer = idle;
+  struct pool_buffer *buffer = idle;
   idle = NULL;
   idle_bytes[PINNED_MEMORY] = idle_bytes[DEVICE_MEMORY] = 0;
   pthread_mutex_unlock(&lock);
   while (buffer) {
-    struct buffer *next = buffer->next;
+    struct pool_buffer *next = buffer->next;
     destroy(buffer);
     buffer = next;
   }

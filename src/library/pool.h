@@ -11,15 +11,16 @@ enum { BUFFER_ALIGNMENT = 256 };
 
 /* Memory that one caller has to itself. It is mapped to its own address, so that kernels use it in
  * place, whatever their map clauses say. */
-struct buffer {
+struct pool_buffer {
   char *data;
   size_t bytes;
   void *allocation;
   enum memory_kind kind;
   int device;
-  struct buffer *next;
+  struct pool_buffer *next;
 };
 
 /* `*buffer` is NULL on failure and for zero bytes. */
-mapwise_status pool_take(struct buffer **buffer, enum memory_kind kind, size_t bytes, int device);
-void pool_give_back(struct buffer *buffer);
+mapwise_status pool_take(struct pool_buffer **buffer, enum memory_kind kind, size_t bytes,
+                         int device);
+void pool_give_back(struct pool_buffer *buffer);

@@ -50,3 +50,11 @@ void staging_copy(enum staging_way way, char *packed, struct rows rows, size_t o
   if (bypass_cache)
     atomic_thread_fence(memory_order_seq_cst);
 }
+
+void staging_copy_piece(enum staging_way way, char *packed, struct rows rows, size_t offset,
+                        size_t bytes, bool bypass_cache, size_t piece, size_t pieces) {
+  size_t piece_bytes = round_up(divide_up(bytes, pieces), LINE);
+  size_t start = min_size(piece * piece_bytes, bytes);
+  staging_copy(way, packed + start, rows, offset + start, min_size(piece_bytes, bytes - start),
+               bypass_cache);
+}

@@ -16,3 +16,7 @@ enum staging_way { GATHER, SCATTER };
  * `bypass_cache` saves reading the destination's old contents, and leaves the new in memory. */
 void staging_copy(enum staging_way way, char *packed, struct rows rows, size_t offset, size_t bytes,
                   bool bypass_cache);
+
+/* The same for number `piece` of `pieces` equal parts, which different threads may copy. */
+void staging_copy_piece(enum staging_way way, char *packed, struct rows rows, size_t offset,
+                        size_t bytes, bool bypass_cache, size_t piece, size_t pieces);

@@ -1,6 +1,7 @@
 #include "support.h"
 
 #include <pthread.h>
+#include <unistd.h>
 
 /* Bytes, in rows of `width`: out = in + the element's index, and state ^= in. */
 struct sample {
@@ -108,6 +109,70 @@ static void threads_stream_at_the_same_time(void **state) {
   assert_int_equal(right, 2);
 }
 
+enum deferral { TARGET_NOWAIT, DEPENDENT_TARGETS, TASK_IN_TASK, TWO_TASKS, DEFERRALS };
+
+/* Slow enough that a stream which did not wait would move the chunk on first. */
+static void add_late(int *data, size_t n, int amount) {
+  usleep(300);
+#pragma omp target map(tofrom: data[0:n])
+  for (size_t i = 0; i < n; i++)
+    data[i] += amount;
+}
+
+/* Adds 3 to each element, in work that is still to be done when it returns. */
+static int add_deferred(const mapwise_chunk *chunk, void *context) {
+  int *data = chunk->data[0];
+  size_t n = chunk->count;
+  enum deferral deferral = *(enum deferral *)context;
+  if (deferral == TARGET_NOWAIT) {
+#pragma omp target map(tofrom: data[0:n]) nowait
+    for (size_t i = 0; i < n; i++)
+      data[i] += 3;
+  } else if (deferral == DEPENDENT_TARGETS) {
+    for (int step = 0; step < 3; step++) {
+#pragma omp target map(tofrom: data[0:n]) nowait depend(inout: data[0])
+      for (size_t i = 0; i < n; i++)
+        data[i]++;
+    }
+  } else if (deferral == TASK_IN_TASK) {
+#pragma omp task
+#pragma omp task
+    add_late(data, n, 3);
+  } else {
+#pragma omp task
+    add_late(data, n / 2, 3);
+#pragma omp task
+    add_late(data + n / 2, n - n / 2, 3);
+  }
+  return 0;
+}
+
+static bool deferred_stream_is_right(enum deferral deferral, mapwise_stream_options options) {
+  enum { COUNT = 1 << 20 };
+  struct random random = {4};
+  struct guarded data = guarded_new(&random, COUNT * sizeof(int), sizeof(int), false);
+  for (int i = 0; i < COUNT; i++) {
+    ((int *)data.data)[i] = i;
+    ((int *)data.expected)[i] = i + 3;
+  }
+  mapwise_status status =
+      mapwise_stream(&(mapwise_array){data.data, sizeof(int), MAPWISE_TOFROM}, 1, COUNT,
+                     add_deferred, &deferral, device.number, &options);
+  return guarded_finish(&data) && !status;
+}
+
+static void a_chunk_waits_for_the_tasks_that_its_function_leaves(void **state) {
+  const mapwise_stream_options methods[] = {{0}, {.passes = 2}, {.passes = 20}, {.threads = 1}};
+  for (enum deferral deferral = 0; deferral < DEFERRALS; deferral++)
+    for (size_t i = 0; i < COUNT_OF(methods); i++) {
+      int right = deferred_stream_is_right(deferral, methods[i]);
+#pragma omp parallel num_threads(2) reduction(+: right)
+      right += deferred_stream_is_right(deferral, methods[i]);
+      if (right != 3)
+        fail_msg("deferral %d, method %zu", deferral, i);
+    }
+}
+
 static int stop_at_third(const mapwise_chunk *chunk, void *calls) {
   return ++*(_Atomic int *)calls == 3;
 }
@@ -150,6 +215,7 @@ int run_stream_tests(void) {
   const struct CMUnitTest streams[] = {
       cmocka_unit_test(streams_are_right_and_move_each_byte_once),
       cmocka_unit_test(threads_stream_at_the_same_time),
+      cmocka_unit_test(a_chunk_waits_for_the_tasks_that_its_function_leaves),
       cmocka_unit_test(a_chunk_function_can_stop_the_stream),
       cmocka_unit_test(impossible_streams_are_refused_before_any_work)};
   return cmocka_run_group_tests(streams, NULL, NULL);
