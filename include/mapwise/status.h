@@ -2,6 +2,12 @@
 #ifndef MAPWISE_STATUS_H
 #define MAPWISE_STATUS_H
 
+/* The library brings its own LLVM's offload runtime, and a process with two of them crashes. */
+#if defined(MAPWISE_LLVM) && defined(__clang__) && defined(_OPENMP) &&                             \
+    __clang_major__ != MAPWISE_LLVM
+#error "libmapwise was built with another version of Clang; build both with the same one"
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif

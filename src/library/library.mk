@@ -21,7 +21,7 @@ $(BUILD)/lib/libmapwise.a: $(LIBRARY_OBJECTS)
 	  rm -f $@ && $(AR) rcs $@ $(BUILD)/obj/mapwise.o
 
 $(BUILD)/lib/pkgconfig/mapwise.pc: src/packaging/mapwise.pc.in $(BUILD)/settings
-	$(call quiet,GEN) sed 's|@VERSION@|$(VERSION)|; s|@OPENMP_LIBDIR@|$(OPENMP_LIBDIR)|' $< >$@
+	$(call quiet,GEN) sed 's|@VERSION@|$(VERSION)|; s|@LLVM@|$(CLANG_MAJOR)|; s|@OPENMP_LIBDIR@|$(OPENMP_LIBDIR)|' $< >$@
 
 $(BUILD)/include/%: include/%
 	@install -D -m 644 $< $@
