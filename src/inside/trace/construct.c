@@ -71,7 +71,7 @@ void construct_init_directive(struct construct *construct, enum construct_kind k
   struct site_record **sites = sites_of(key, count + 1) + 1;
   for (size_t i = 0; i < count; i++) {
     uint64_t type = (uint64_t)maps->types[i];
-    if (type & MAP_LITERAL)
+    if (type & (MAP_LITERAL | MAP_ATTACH))
       continue;
     struct clause *clause =
         append(construct, maps->bases[i], maps->begins[i], maps->sizes[i], type);

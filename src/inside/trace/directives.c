@@ -7,6 +7,7 @@
 #include "inside/trace/operations.h"
 #include "inside/trace/watcher.h"
 #include "llvm/runtime/entries.h"
+#include "llvm/runtime/support.h"
 
 #include <dlfcn.h>
 #include <omp.h>
@@ -63,7 +64,7 @@ static void trace_data(data_function *original, enum construct_kind kind, const 
                        struct source_location *location, int64_t device, int32_t count,
                        struct map_arguments maps) {
   struct construct construct;
-  bool traced = tracing();
+  bool traced = tracing() && is_supported(unsupported_maps(&maps, (size_t)count));
   if (traced)
     enter(&construct, kind, location, device, (size_t)count, &maps, caller, NULL);
   original(location, device, count, maps.bases, maps.begins, maps.sizes, maps.types, maps.names,
@@ -95,7 +96,7 @@ DATA_ENTRY_POINT(__tgt_target_data_update_nowait_mapper, __tgt_target_data_updat
 int __tgt_target_kernel(struct source_location *location, int64_t device, int32_t teams,
                         int32_t threads, void *kernel, struct kernel_arguments *arguments) {
   typeof(__tgt_target_kernel) *original = ORIGINAL(__tgt_target_kernel);
-  if (!tracing())
+  if (!tracing() || !is_supported(unsupported_kernel(arguments)))
     return original(location, device, teams, threads, kernel, arguments);
   struct construct construct;
   enter(&construct, KERNEL_CONSTRUCT, location, device, arguments->count, &arguments->maps,
@@ -110,13 +111,14 @@ int __tgt_target_kernel(struct source_location *location, int64_t device, int32_
 
 void __tgt_push_mapper_component(void *handle, void *base, void *begin, int64_t size, int64_t type,
                                  const char *name) {
-  if (current_construct)
+  if (current_construct && is_supported(unsupported_map_type((uint64_t)type)) &&
+      !((uint64_t)type & MAP_ATTACH))
     operations_add_component(base, begin, size, type, name);
   ORIGINAL(__tgt_push_mapper_component)(handle, base, begin, size, type, name);
 }
 
 void __tgt_register_lib(const struct offload_library *library) {
-  if (tracing()) {
+  if (tracing() && is_supported(unsupported_library(library, find_original(__func__, library)))) {
     /* Loads the stand-in that the runtime needs for OMPT, from the tracer's own folder. */
     dlopen("libomp.so", RTLD_LAZY);
     get_default_device =
@@ -137,7 +139,8 @@ void __tgt_register_lib(const struct offload_library *library) {
 
 void __tgt_unregister_lib(const struct offload_library *library) {
   books_lock();
-  sites_remove_library(library);
+  if (!tracing_refused)
+    sites_remove_library(library);
   books_unlock();
   ORIGINAL(__tgt_unregister_lib)(library);
 }

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 const struct watcher *watcher;
+_Atomic bool tracing_refused;
 
 EXPORT extern const struct recorder *const TRACER_RECORDER;
 const struct recorder *const TRACER_RECORDER = &own_recorder;
@@ -40,7 +41,17 @@ bool tracing(void) {
       recorder_subscribe(&trace_callbacks);
     decision = wanted ? WANTED : UNWANTED;
   }
-  return decision == WANTED && books_open();
+  return decision == WANTED && !tracing_refused && books_open();
+}
+
+bool is_supported(const char *reason) {
+  if (!reason)
+    return true;
+  tracing_refused = true;
+  books_lock();
+  ledger->unsupported = books_text(reason);
+  books_unlock();
+  return false;
 }
 
 /* An OpenMP program leaves a ledger even if it never offloads, so that it can be told why. */

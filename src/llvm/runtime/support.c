@@ -5,6 +5,7 @@
 
 #include <dlfcn.h>
 #include <inttypes.h>
+#include <link.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -39,16 +40,23 @@ static long major_in_name(const char *path) {
   return name ? strtol(name + strlen(stem), NULL, 10) : 0;
 }
 
+/* Ends the search with the version of a runtime that is not of the version `own`. */
+static int find_other_runtime(struct dl_phdr_info *object, size_t size, void *own) {
+  long major = major_in_name(object->dlpi_name);
+  return major == *(const long *)own ? 0 : (int)major;
+}
+
 const char *unsupported_library(const struct offload_library *library, const void *entry_point) {
-  static _Atomic long first_major;
   Dl_info runtime;
-  long major = dladdr(entry_point, &runtime) ? major_in_name(runtime.dli_fname) : 0, first = 0;
+  long major = dladdr(entry_point, &runtime) ? major_in_name(runtime.dli_fname) : 0;
   if (major && !llvm_version_find(major))
     return UNKNOWN("the offload runtime of LLVM %ld", major);
-  if (!atomic_compare_exchange_strong(&first_major, &first, major) && first != major)
+  /* Two runtimes call into each other, and mostly crash, traced or not. */
+  long other = major ? dl_iterate_phdr(find_other_runtime, &major) : 0;
+  if (other)
     return reason("it uses the offload runtimes of both LLVM %ld and LLVM %ld; build all its parts "
                   "with one compiler",
-                  first, major);
+                  major, other);
 
   enum entry_layout layout = offload_entries_layout(library);
   if (layout == ENTRIES_UNKNOWN)
