@@ -12,7 +12,7 @@ from conftest import CASES, CLANG, OFFLOAD, ROOT, Folder
 def packaged(tmp_path_factory):
     here = Folder(tmp_path_factory.mktemp("packaged"))
     shutil.copytree(ROOT, here / "clone", ignore=shutil.ignore_patterns("build", ".*"))
-    make = ["make", "-C", "clone", "PREFIX=/opt/map wise"]
+    make = ["make", "-C", "clone", "PREFIX=/opt/map wise", "BUILD=build", f"CC={CLANG}"]
     here.run(*make, "install", f"DESTDIR={here / 'undone'}")
     here.run(*make, "uninstall", f"DESTDIR={here / 'undone'}")
     here.run(*make, "dist", "install", f"DESTDIR={here / 'root'}")
@@ -90,9 +90,9 @@ def test_the_runtimes_image_file_is_removed(here):
 
 @pytest.mark.parametrize("setting, cause", [
     ("CC=gcc", "is not Clang, and mapwise needs Clang 19 to 22"), ("LLVM=23", "knows only LLVM 19 to 22"),
-    ("OFFLOAD_ARCH=hopper", "no GPU architecture"),
-    ("OFFLOAD_ARCH=sm_999", "no OpenMP device runtime"),
-    ("OFFLOAD_ARCH=sm_90 CUDA_PATH={cuda}", "needs CUDA 12")])
+    ("LLVM=22 CC=clang-19", "Give only one"), ("OFFLOAD_ARCH=hopper", "no GPU architecture"),
+    ("LLVM=19 OFFLOAD_ARCH=sm_999", "no OpenMP device runtime"),
+    ("LLVM=19 OFFLOAD_ARCH=sm_90 CUDA_PATH={cuda}", "needs CUDA 12")])
 def test_a_build_that_could_not_run_stops_with_the_reason(here, setting, cause):
     (here / "bin").mkdir()
     here.write("bin/ptxas", "#!/bin/sh\necho 'Cuda compilation tools, release 13.0'").chmod(0o755)

@@ -11,7 +11,7 @@ runtime=$prefix/lib/mapwise/runtime
 mapfile -t libraries < <(
   find "$prefix/bin" "$prefix/lib" -type f \( -executable -o -name '*.so*' \) -exec ldd {} + 2>/dev/null |
     sed -n 's/^\s*\S* => \(\/.*\) (0x.*/\1/p' |
-    grep -Ev '/(libc|libm|libstdc\+\+|libgcc_s|libcuda|libclang[^/]*)\.so' | grep -vF "$prefix/" | sort -u
+    grep -Ev '/lib(c|m|dl|rt|pthread|stdc\+\+|gcc_s|cuda|clang[^/]*)\.so' | grep -vF "$prefix/" | sort -u
 )
 
 mkdir -p "$runtime"
