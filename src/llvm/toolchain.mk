@@ -98,3 +98,5 @@ OFFLOAD_FLAGS := -fopenmp -fopenmp-targets=$(subst $(space),$(comma),$(TRIPLES))
   $(if $(ARCHS),-foffload-lto $(GPU_FLAGS))
 # Clang looks for its GPU runtime here.
 export LIBRARY_PATH := $(OPENMP_LIBDIR)$(if $(LIBRARY_PATH),:$(LIBRARY_PATH))
+# Debian's sanitizers expect their symbolizer in /usr/bin, where an unpacked LLVM has none.
+export ASAN_SYMBOLIZER_PATH ?= $(LLVM_BINDIR)/llvm-symbolizer
