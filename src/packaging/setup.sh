@@ -9,10 +9,11 @@ goals=" $* "
 
 packages=(binutils clang-19 clang-tools-19 lld-19 llvm-19 libomp-19-dev pkgconf libglib2.0-dev
   libjansson-dev libdw-dev libelf-dev libxxhash-dev libsimdjson-dev libclang-19-dev uthash-dev g++
-  patchelf xz-utils)
+  llvm-19-dev patchelf xz-utils)
 if [[ $goals == *' test '* || $goals == *' lint '* ]]; then
   packages+=(libcmocka-dev libclang-rt-19-dev python3-pytest python3-pytest-xdist
-    python3-hypothesis libblas-dev cmake openmpi-bin libopenmpi-dev chromium fonts-dejavu-core man-db)
+    python3-hypothesis libblas-dev cmake openmpi-bin libopenmpi-dev chromium fonts-dejavu-core man-db
+    libjemalloc2)
 fi
 if [[ $goals == *' lint '* || $goals == *' format '* ]]; then
   packages+=(clang-format-19 clang-tidy-19 shellcheck flake8 mypy flang-19)
@@ -48,7 +49,7 @@ unpack_llvm() {
   local major=$1 folder=$2 package
   local wanted=("libllvm$major" "libclang-cpp$major" "llvm-$major-linker-tools"
     {clang,clang-tools,libclang1,liboffload,lld,llvm}-"$major"
-    lib{clang,clang-common,clang-rt,offload,omp}-"$major"-dev)
+    lib{clang,clang-common,clang-rt,offload,omp}-"$major"-dev "llvm-$major-dev")
   mkdir -p "${folder%/*}"
   scratch=$(mktemp -d "$folder.XXXXXX")
   trap 'rm -rf "$scratch"' EXIT
@@ -56,11 +57,11 @@ unpack_llvm() {
   echo "Unpacking LLVM $major into $folder"
   download 2>/dev/null || { as_root apt-get update -qq && download; } ||
     fail "apt cannot download LLVM $major; install it yourself, and name its Clang with CC="
+  mkdir "$scratch/root"
   for package in "$scratch"/*.deb; do
-    dpkg-deb -x "$package" "$scratch/root"
+    dpkg-deb --fsys-tarfile "$package" | tar -x -C "$scratch/root" --exclude="*/llvm-$major/lib/lib*.a"
   done
   local own=$scratch/root/usr/lib/llvm-$major/lib shared=x86_64-linux-gnu
-  rm -f "$own"/libclang*.a
   # Its programs look for libLLVM in their own folder, and it shares the installed libomp.
   ln -sfr "$scratch/root/usr/lib/$shared/libLLVM.so.$major".* "$own"
   ln -sf "/usr/lib/$shared/libomp.so.5" "$scratch/root/usr/lib/$shared"
