@@ -9,7 +9,8 @@
 #
 # BUILD=DIR              the build folder
 # OFFLOAD_ARCH=LIST      add GPU code: sm_90, gfx90a, a comma list, or native
-# CC=CLANG               another Clang, version 19 or later
+# LLVM=22                build with this LLVM version, 19 to 22; `make setup` obtains 19 and 22
+# CC=CLANG               build with this Clang
 # CUDA_PATH=DIR          a CUDA 12 installation, for NVIDIA targets
 
 VERSION := 0.1.1

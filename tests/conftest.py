@@ -10,6 +10,7 @@ ROOT = Path(__file__).resolve().parents[1]
 BUILD = Path(os.environ.get("MAPWISE_BUILD", ROOT / "build"))
 MAPWISE = BUILD / "bin/mapwise"
 CLANG = Path(os.environ.get("MAPWISE_CLANG", "/usr/lib/llvm-19/bin/clang"))
+LLVM = int(subprocess.check_output([CLANG, "-dumpversion"], text=True).split(".")[0])
 OFFLOAD = ["-fopenmp", "-fopenmp-targets=x86_64-pc-linux-gnu",
            f"-Wl,-rpath,{CLANG.parents[1] / 'lib'}"]
 CASES = ROOT / "tests/cases"

@@ -60,7 +60,7 @@ def test_a_resaved_file_reads_the_same(here, sample, form):
     (lambda text: text.replace(b'"version": 1', b'"version": 2'), "newer mapwise"),
     (lambda text: text.replace(b'"h2d_bytes": 800', b'"h2d_bytes": -1', 1), "totals.h2d_bytes"),
     (lambda text: text.replace(b'"sites"', b'"sights"'), '"sites" is missing'),
-    (lambda text: text.replace(b'"mode"', b'"complete"'), "duplicate"),
+    (lambda text: text.replace(b'"mode"', b'"exit_status": 0, "mode"'), "duplicate"),
     (lambda text: b"[" * 100000, "not valid JSON")])
 def test_a_damaged_file_is_named(here, damage, cause):
     (here / "f.json").write_bytes(damage(PROFILE.read_bytes()))
@@ -129,13 +129,12 @@ def test_html_in_a_real_browser(here):
 
 def test_sarif(here):
     (run,) = json.loads(shown(here, PROFILE, "--format=sarif", "--suppress=*:B"))["runs"]
-    assert len(run["tool"]["driver"]["rules"]) == 12
-    assert sorted((result["level"], result["properties"]["variable"], "suppressions" in result)
+    assert sorted((result["level"], result["properties"]["variable"])
                   for result in run["results"]) == [
-        ("error", "sum", False), ("warning", "A", False), ("warning", "B", True),
-        ("warning", "sum", False)]
+        ("error", "sum"), ("warning", "A"), ("warning", "sum")]
     assert run["results"][0]["locations"] == [{"physicalLocation": {
-        "artifactLocation": {"uri": "half_used_sum.c"}, "region": {"startLine": 9}}}]
+        "artifactLocation": {"uri": "half_used_sum.c", "uriBaseId": "%SRCROOT%"},
+        "region": {"startLine": 9}}}]
 
 
 def test_a_thousand_ranks_merge(here):

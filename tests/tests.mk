@@ -30,8 +30,8 @@ $(TESTS)/unit: $(UNIT_OBJECTS) $(ENGINE_OBJECTS) $(LIBRARY_OBJECTS) $(PRIVATE)/l
 	$(call quiet,LINK) $(LINK_OFFLOAD) -lcmocka $(addprefix -Wl$(comma)--wrap=,$(COUNTED_CALLS)) \
 	  $(call rpath,../lib/mapwise) -o $@
 
-$(TESTS)/fuzz: $(call objects,tests/fuzz/parsers.c) $(REPORT_OBJECTS)
-	$(call quiet,LINK) $(LINK) -fsanitize=fuzzer $^ $(REPORT_LIBS) -o $@
+$(TESTS)/fuzz: $(call objects,tests/fuzz/parsers.c) $(REPORT_OBJECTS) $(LOADER_OBJECTS)
+	$(call quiet,LINK) $(LINK) -fsanitize=fuzzer $^ $(REPORT_LIBS) $(LOADER_LIBS) -o $@
 
 SOURCES = $(shell find src include bench tests docs -name '*.[ch]' -o -name '*.[ch]pp' -o -name '*.cu' -o -name '*.cuh')
 TIDIED = $(addprefix tidy/,$(filter %.c,$(SOURCES)))

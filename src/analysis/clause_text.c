@@ -1,103 +1,71 @@
-/* Writes proposals as OpenMP clauses, in the user's own terms. */
-#include "analysis/findings.h"
-#include "analysis/proposal.h"
-#include "model/document.h"
+#include "analysis/clause_text.h"
+
 #include "text/section.h"
 
+#include <inttypes.h>
+
 /* `expression + amount`, or a number if the expression is one. */
-static char *shifted(const char *expression, int64_t amount) {
+static const char *shifted(struct storage *storage, const char *expression, int64_t amount) {
   int64_t number = 0;
   if (!expression || !*expression ||
       g_ascii_string_to_signed(expression, 10, 0, G_MAXINT32, &number, NULL))
-    return g_strdup_printf("%" PRId64, number + amount);
+    return storage_printf(storage, "%" PRId64, number + amount);
   if (amount == 0)
-    return g_strdup(expression);
+    return expression;
   bool plain = !strpbrk(expression, "<>&|^?=,");
-  return g_strdup_printf("%s%s%s %c %" PRId64, plain ? "" : "(", expression, plain ? "" : ")",
-                         amount < 0 ? '-' : '+', ABS(amount));
+  return storage_printf(storage, "%s%s%s %c %" PRId64, plain ? "" : "(", expression,
+                        plain ? "" : ")", amount < 0 ? '-' : '+', ABS(amount));
 }
 
-static char *with_bounds(const json_t *site, const struct section *section, const char *lower,
-                         const char *length) {
-  return g_strdup_printf("%s[%s:%s]%s", section->prefix, lower, length,
-                         *section->suffix ? section->suffix : get_text(site, "row_shape"));
+static const char *with_bounds(struct storage *storage, const struct site *site,
+                               const struct section *section, const char *lower,
+                               const char *length) {
+  return storage_printf(storage, "%s[%s:%s]%s", section->prefix, lower, length,
+                        *section->suffix ? section->suffix : site->row_shape);
 }
 
-char *section_text(const json_t *site, struct extent reach) {
-  g_auto(section_t) section = section_parse(get_text(site, "expression"));
+const char *section_text(struct storage *storage, const struct site *site, struct extent extent) {
+  g_auto(section_t) section = section_parse(site->expression);
   int64_t row = site_row_elements(site);
   if (!row)
-    return g_strdup_printf("%s %" PRId64 " to %" PRId64,
-                           get_count(site, "element_size") ? "elements" : "bytes", reach.first,
-                           reach.end - 1);
-  int64_t first = reach.first / row - (reach.first % row < 0),
-          end = reach.end / row + (reach.end % row > 0);
+    return storage_printf(storage, "%s %" PRId64 " to %" PRId64,
+                          site->element_size ? "elements" : "bytes", extent.first, extent.end - 1);
+  int64_t first = extent.first / row - (extent.first % row < 0),
+          end = extent.end / row + (extent.end % row > 0);
   /* Where element 0 could not be found, elements count from the section's own lower bound. */
-  g_autofree char *lower =
-      shifted(get_flag(site, "counted_from_lower_bound") ? section.lower : NULL, first);
-  g_autofree char *length = shifted(NULL, end - first);
-  return with_bounds(site, &section, lower, length);
+  return with_bounds(storage, site, &section,
+                     shifted(storage, site->counted_from_lower_bound ? section.lower : NULL, first),
+                     shifted(storage, NULL, end - first));
 }
 
-static char *trimmed_text(const json_t *site, struct extent reach) {
-  g_auto(section_t) section = section_parse(get_text(site, "expression"));
+const char *trimmed_text(struct storage *storage, const struct site *site, struct extent extent) {
+  g_auto(section_t) section = section_parse(site->expression);
   int64_t row = site_row_elements(site);
-  if (!section.length || !*section.length)
+  if (!row || !section.length || !*section.length)
     return NULL;
-  g_autofree char *lower = shifted(section.lower, reach.head / row);
-  g_autofree char *length = shifted(section.length, -(reach.head + reach.tail) / row);
-  return with_bounds(site, &section, lower, length);
+  return with_bounds(storage, site, &section, shifted(storage, section.lower, extent.head / row),
+                     shifted(storage, section.length, -(extent.head + extent.tail) / row));
 }
 
-/* The rows that hold some elements, where only the program can work out how long a row is. */
-static char *variable_rows_text(const json_t *site, struct extent reach) {
-  g_auto(section_t) section = section_parse(get_text(site, "expression"));
-  uint64_t size = get_count(site, "element_size");
-  g_autofree char *lower = reach.first
-                               ? g_strdup_printf("%" PRIu64 " / sizeof %s[0]",
-                                                 (uint64_t)reach.first * size, section.prefix)
-                               : g_strdup("0");
-  return g_strdup_printf("%s[%s:%" PRIu64 " / sizeof %s[0]%s%s + 1]", section.prefix, lower,
-                         (uint64_t)reach.end * size - 1, section.prefix, reach.first ? " - " : "",
-                         reach.first ? lower : "");
+const char *variable_rows_text(struct storage *storage, const struct site *site,
+                               struct extent extent) {
+  g_auto(section_t) section = section_parse(site->expression);
+  uint64_t first_byte = (uint64_t)extent.first * site->element_size,
+           last_byte = (uint64_t)extent.end * site->element_size - 1;
+  const char *array = section.prefix;
+  if (extent.first == 0)
+    return storage_printf(storage, "%s[0:%" PRIu64 " / sizeof %s[0] + 1]", array, last_byte, array);
+  const char *lower = storage_printf(storage, "%" PRIu64 " / sizeof %s[0]", first_byte, array);
+  return storage_printf(storage, "%s[%s:%" PRIu64 " / sizeof %s[0] - %s + 1]", array, lower,
+                        last_byte, array, lower);
 }
 
-static char *cut_text(const json_t *site, struct cut cut) {
-  if (cut.kind == FIXED && get_flag(site, "variable_rows") && cut.reach.first >= 0)
-    return variable_rows_text(site, cut.reach);
-  if (!cut.kind || !get_count(site, "row_elements"))
-    return NULL;
-  return cut.kind == FIXED ? section_text(site, cut.reach) : trimmed_text(site, cut.reach);
-}
-
-char *clause_text(const json_t *site, const char *map_type, const char *item) {
-  const char *modifiers = get_text(site, "modifiers");
-  if (text_is(site, "directive", "target update"))
-    return g_strdup_printf("%s(%s%s%s)", map_type, modifiers, *modifiers ? ": " : "", item);
-  return g_strdup_printf("map(%s%s%s: %s)", modifiers, *modifiers ? ", " : "", map_type, item);
-}
-
-static const char *type_text(const struct proposal *proposal) {
-  if (proposal->keeps[UP] || proposal->keeps[DOWN])
-    return !proposal->keeps[DOWN] ? "to" : proposal->keeps[UP] ? "tofrom" : "from";
-  if (!proposal->had[UP] && !proposal->had[DOWN])
-    return get_text(proposal->site, "map_type");
-  return text_is(proposal->site, "directive", "target exit data") ? "release" : "alloc";
-}
-
-char *proposal_clause(const struct proposal *proposal) {
-  const json_t *site = proposal->site;
-  if (!proposal->editable)
-    return NULL;
-  /* An update has no type that copies nothing, but an empty section does. */
-  if (text_is(site, "directive", "target update") && !proposal->keeps[UP] &&
-      !proposal->keeps[DOWN]) {
-    g_autofree char *empty =
-        get_count(site, "row_elements") ? section_text(site, (struct extent){0}) : NULL;
-    return empty ? clause_text(site, get_text(site, "map_type"), empty) : NULL;
-  }
-  g_autofree char *item = cut_text(site, proposal->cut);
-  if (!item && text_is(site, "map_type", type_text(proposal)))
-    return NULL;
-  return clause_text(site, type_text(proposal), item ? item : get_text(site, "expression"));
+const char *clause_text(struct storage *storage, const struct site *site, enum map_type type,
+                        const char *item) {
+  const char *modifiers = site->modifiers;
+  if (site->directive == TARGET_UPDATE)
+    return storage_printf(storage, "%s(%s%s%s)", map_type_name(type), modifiers,
+                          *modifiers ? ": " : "", item);
+  return storage_printf(storage, "map(%s%s%s: %s)", modifiers, *modifiers ? ", " : "",
+                        map_type_name(type), item);
 }

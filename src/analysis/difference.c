@@ -1,145 +1,172 @@
 #include "analysis/difference.h"
 
-#include "analysis/merge.h"
-#include "model/document.h"
+#include "analysis/clauses.h"
+#include "analysis/coverage.h"
+#include "base/basics.h"
 
 enum { BEFORE, AFTER };
-enum { MOST_KEY_FIELDS = 6 };
-static const char *const side_names[] = {"before", "after"};
 
-/* Lines shift with every edit, so they are never compared. Items that agree in all these fields are
- * paired first, in the order of their lines, and each later row forgives more. */
-typedef const char *const key_fields[MOST_KEY_FIELDS];
-static const key_fields site_keys[] = {{"file", "function", "source", "expression", "map_type"},
-                                       {"file", "function", "expression", "map_type"},
-                                       {"file", "function", "variable", "origin"},
-                                       {"function", "expression", "map_type"},
-                                       {"function", "variable", "origin"},
-                                       {"file", "variable", "origin"}};
-static const key_fields finding_keys[] = {
-    {"kind", "variable", "file", "source"}, {"kind", "variable", "file"}, {"kind", "variable"}};
+/* A site or a finding, by all that it can be recognised by. */
+enum trait { FILE_NAME, FUNCTION, SOURCE, EXPRESSION, VARIABLE, TYPE, ORIGIN, TRAITS };
+struct candidate {
+  void *item;
+  uint64_t line;
+  const char *traits[TRAITS];
+  struct candidate *partner;
+};
+
+/* Lines shift with every edit, so they are never compared. Items that agree in all traits of the
+ * first row are paired first, in the order of their lines, and each later row forgives more. */
+#define BY(trait) (1U << (trait))
+static const unsigned site_rounds[] = {BY(FILE_NAME) | BY(FUNCTION) | BY(SOURCE) | BY(EXPRESSION) |
+                                           BY(TYPE),
+                                       BY(FILE_NAME) | BY(FUNCTION) | BY(EXPRESSION) | BY(TYPE),
+                                       BY(FILE_NAME) | BY(FUNCTION) | BY(VARIABLE) | BY(ORIGIN),
+                                       BY(FUNCTION) | BY(EXPRESSION) | BY(TYPE),
+                                       BY(FUNCTION) | BY(VARIABLE) | BY(ORIGIN),
+                                       BY(FILE_NAME) | BY(VARIABLE) | BY(ORIGIN),
+                                       0};
+static const unsigned finding_rounds[] = {BY(TYPE) | BY(VARIABLE) | BY(FILE_NAME) | BY(SOURCE),
+                                          BY(TYPE) | BY(VARIABLE) | BY(FILE_NAME),
+                                          BY(TYPE) | BY(VARIABLE), 0};
 
 static int by_line(const void *left, const void *right) {
-  uint64_t a = get_count(*(json_t *const *)left, "line"),
-           b = get_count(*(json_t *const *)right, "line");
-  return (a > b) - (a < b);
+  return compare_counts((*(struct candidate *const *)left)->line,
+                        (*(struct candidate *const *)right)->line);
 }
 
-/* Moves the pairs that `fields` finds from the two lists to `pairs`. */
-static void pair_up(json_t *sides[2], const char *const *fields, json_t *pairs) {
-  json_auto_t *waiting = json_object();
-  json_t *rest[2] = {json_array(), json_array()}, *item, *queue;
-  for (size_t i = json_array_size(sides[BEFORE]); i-- > 0;) {
-    g_autofree char *key = key_of(json_array_get(sides[BEFORE], i), fields);
-    json_array_append(list_in(waiting, key), json_array_get(sides[BEFORE], i));
-  }
-  size_t i;
-  json_array_foreach(sides[AFTER], i, item) {
-    g_autofree char *key = key_of(item, fields);
-    queue = json_object_get(waiting, key);
-    size_t count = json_array_size(queue);
-    if (count == 0) {
-      json_array_append(rest[AFTER], item);
-      continue;
+static char *key_of(const struct candidate *candidate, unsigned traits) {
+  GString *key = g_string_new(NULL);
+  for (enum trait trait = 0; trait < TRAITS; trait++)
+    if (traits & BY(trait))
+      g_string_append_c(g_string_append(key, candidate->traits[trait]), '\x1f');
+  return g_string_free(key, false);
+}
+
+static void pair_by(GPtrArray *sides[2], unsigned traits) {
+  g_autoptr(GHashTable) waiting =
+      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_queue_free);
+  for (int side = BEFORE; side <= AFTER; side++)
+    FOR_EACH(struct candidate, candidate, sides[side]) {
+      if (candidate->partner)
+        continue;
+      g_autofree char *key = key_of(candidate, traits);
+      GQueue *queue = g_hash_table_lookup(waiting, key);
+      if (side == BEFORE && !queue)
+        g_hash_table_insert(waiting, g_steal_pointer(&key), queue = g_queue_new());
+      if (side == BEFORE)
+        g_queue_push_tail(queue, candidate);
+      else if (queue && (candidate->partner = g_queue_pop_head(queue)))
+        candidate->partner->partner = candidate;
     }
-    json_array_append_new(
-        pairs, json_pack("{sO sO}", "before", json_array_get(queue, count - 1), "after", item));
-    json_array_remove(queue, count - 1);
-  }
-  const char *key;
-  json_object_foreach(waiting, key, queue)
-    json_array_extend(rest[BEFORE], queue);
-  for (int side = BEFORE; side <= AFTER; side++) {
-    json_decref(sides[side]);
-    sides[side] = rest[side];
-  }
 }
 
-/* Takes over the lists. An item without a partner becomes a pair with one side. */
-static json_t *match(json_t *before, json_t *after, const key_fields *keys, size_t key_count) {
-  json_t *sides[] = {before, after}, *pairs = json_array(), *item;
-  for (size_t k = 0; k < key_count; k++) {
-    sort_list(sides[BEFORE], by_line);
-    sort_list(sides[AFTER], by_line);
-    pair_up(sides, keys[k], pairs);
-  }
-  for (int side = BEFORE; side <= AFTER; side++) {
-    size_t i;
-    json_array_foreach(sides[side], i, item)
-      json_array_append_new(pairs, json_pack("{sO}", side_names[side], item));
-    json_decref(sides[side]);
-  }
-  return pairs;
+static void pair_up(GPtrArray *sides[2], const unsigned *rounds) {
+  g_ptr_array_sort(sides[BEFORE], by_line);
+  g_ptr_array_sort(sides[AFTER], by_line);
+  for (; *rounds; rounds++)
+    pair_by(sides, *rounds);
 }
 
-static json_t *clauses_of(const json_t *profile) {
-  json_auto_t *clauses = sites_by_clause(json_object_get(profile, "sites"));
-  json_t *list = json_array(), *site;
-  const char *key;
-  json_object_foreach(clauses, key, site) {
-    json_object_del(site, "usage");
-    json_object_del(site, "costs");
-    json_object_del(site, "device");
-    json_array_append(list, site);
+static void add_candidate(GPtrArray *list, struct storage *storage, struct candidate candidate) {
+  g_ptr_array_add(
+      list, memcpy(storage_allocate(storage, sizeof candidate), &candidate, sizeof candidate));
+}
+
+static GPtrArray *site_candidates(struct storage *storage, const struct profile *profile) {
+  g_auto(source_clauses_t) clauses = source_clauses_of(storage, profile->sites);
+  GPtrArray *list = storage_list(storage);
+  FOR_EACH(const struct source_clause, clause, clauses.all) {
+    struct site *site = clause->site;
+    add_candidate(list, storage,
+                  (struct candidate){site,
+                                     site->place.line,
+                                     {[FILE_NAME] = site->place.file,
+                                      [FUNCTION] = site->function,
+                                      [SOURCE] = site->place.source,
+                                      [EXPRESSION] = site->expression,
+                                      [VARIABLE] = site->variable,
+                                      [TYPE] = map_type_name(site->map_type),
+                                      [ORIGIN] = site_origin_name(site->origin)}});
   }
   return list;
 }
 
-static double change_of(const json_t *pair) {
-  return (double)bytes_moved(json_object_get(pair, "after")) -
-         (double)bytes_moved(json_object_get(pair, "before"));
+static GPtrArray *finding_candidates(struct storage *storage, const struct profile *profile) {
+  GPtrArray *list = storage_list(storage);
+  FOR_EACH(struct finding, finding, profile->findings)
+    add_candidate(list, storage,
+                  (struct candidate){finding,
+                                     finding->place.line,
+                                     {[FILE_NAME] = finding->place.file,
+                                      [SOURCE] = finding->place.source,
+                                      [VARIABLE] = finding->variable,
+                                      [TYPE] = finding_kinds[finding->kind].name}});
+  return list;
+}
+
+static void add_change(struct difference *difference, struct site *before, struct site *after) {
+  mapwise_counts old = before ? before->counts : (mapwise_counts){0},
+                 new = after ? after->counts : (mapwise_counts){0};
+  if (old.h2d_bytes == new.h2d_bytes && old.d2h_bytes == new.d2h_bytes)
+    return;
+  double growth = (double)bytes_moved(&new) - (double)bytes_moved(&old);
+  struct site_change *change = storage_allocate(difference->storage, sizeof *change);
+  *change = (struct site_change){.before = before,
+                                 .after = after,
+                                 .change = !before      ? SITE_NEW
+                                           : !after     ? SITE_GONE
+                                           : growth > 0 ? SITE_GREW
+                                           : growth < 0 ? SITE_SHRANK
+                                                        : SITE_TURNED,
+                                 .change_bytes = (int64_t)CLAMP(growth, -0x1p62, 0x1p62)};
+  g_ptr_array_add(difference->sites, change);
 }
 
 static int by_growth(const void *left, const void *right) {
-  double a = change_of(*(json_t *const *)left), b = change_of(*(json_t *const *)right);
+  int64_t a = (*(struct site_change *const *)left)->change_bytes,
+          b = (*(struct site_change *const *)right)->change_bytes;
   return (a < b) - (a > b);
 }
 
-static void add_sites(json_t *difference, const json_t *before, const json_t *after) {
-  json_auto_t *pairs =
-      match(clauses_of(before), clauses_of(after), site_keys, G_N_ELEMENTS(site_keys));
-  json_t *changed = list_in(difference, "sites"), *pair;
-  size_t i;
-  json_array_foreach(pairs, i, pair) {
-    const json_t *old = json_object_get(pair, "before"), *new = json_object_get(pair, "after");
-    if (bytes_moved(old) == bytes_moved(new) &&
-        get_count(old, "h2d_bytes") == get_count(new, "h2d_bytes"))
-      continue;
-    double change = change_of(pair);
-    set_text(pair, "change",
-             !old         ? "new"
-             : !new       ? "gone"
-             : change > 0 ? "grew"
-             : change < 0 ? "shrank"
-                          : "turned");
-    json_object_set_new(pair, "change_bytes",
-                        json_integer((json_int_t)CLAMP(change, -0x1p62, 0x1p62)));
-    json_array_append(changed, pair);
-  }
-  sort_list(changed, by_growth);
+static void add_sites(struct difference *difference, const struct profile *before,
+                      const struct profile *after) {
+  GPtrArray *sides[] = {site_candidates(difference->storage, before),
+                        site_candidates(difference->storage, after)};
+  pair_up(sides, site_rounds);
+  FOR_EACH(const struct candidate, old, sides[BEFORE])
+    add_change(difference, old->item, old->partner ? old->partner->item : NULL);
+  FOR_EACH(const struct candidate, new, sides[AFTER])
+    if (!new->partner)
+      add_change(difference, NULL, new->item);
+  g_ptr_array_sort(difference->sites, by_growth);
 }
 
-static void add_findings(json_t *difference, const json_t *before, const json_t *after) {
-  json_auto_t *pairs = match(json_copy(json_object_get(before, "findings")),
-                             json_copy(json_object_get(after, "findings")), finding_keys,
-                             G_N_ELEMENTS(finding_keys));
-  json_t *new = list_in(difference, "new_findings"), *gone = list_in(difference, "gone_findings"),
-         *pair;
-  size_t i;
-  json_array_foreach(pairs, i, pair) {
-    if (!json_object_get(pair, "before"))
-      json_array_append(new, json_object_get(pair, "after"));
-    if (!json_object_get(pair, "after"))
-      json_array_append(gone, json_object_get(pair, "before"));
-  }
-}
-
-json_t *profiles_difference(const json_t *before, const json_t *after) {
-  json_t *difference = document_new(DIFFERENCE);
-  const json_t *profiles[] = {before, after};
+static void add_findings(struct difference *difference, const struct profile *before,
+                         const struct profile *after) {
+  GPtrArray *sides[] = {finding_candidates(difference->storage, before),
+                        finding_candidates(difference->storage, after)};
+  pair_up(sides, finding_rounds);
   for (int side = BEFORE; side <= AFTER; side++)
-    copy_fields(object_in(difference, side_names[side]), profiles[side],
-                (const char *[]){"command", "mode", "complete", "totals", NULL});
+    FOR_EACH(const struct candidate, candidate, sides[side])
+      if (!candidate->partner)
+        g_ptr_array_add(side == BEFORE ? difference->gone_findings : difference->new_findings,
+                        candidate->item);
+}
+
+static struct compared_run compared_run_of(const struct profile *profile) {
+  const char *gap = job_gap(profile);
+  return (struct compared_run){.command = profile->command,
+                               .mode = profile->mode,
+                               .complete = profile->complete,
+                               .totals = profile->totals,
+                               .doubt = gap ? gap : ""};
+}
+
+struct difference *profiles_difference(const struct profile *before, const struct profile *after) {
+  struct difference *difference = difference_new();
+  difference->before = compared_run_of(before);
+  difference->after = compared_run_of(after);
   add_sites(difference, before, after);
   add_findings(difference, before, after);
   return difference;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <jansson.h>
+#include "model/difference.h"
 
-/* What changed from one profile to another, as a "mapwise-diff" document. */
-json_t *profiles_difference(const json_t *before, const json_t *after);
+struct difference *profiles_difference(const struct profile *before, const struct profile *after);

@@ -3,13 +3,13 @@
 
 #include "model/document.h"
 
-/* Adds a document to a sum of its kind, which starts as NULL, and returns the sum. It takes over
- * the document, and may change its parts. */
-json_t *sum_add(json_t *sum, json_t *document);
+struct profile_sum;
 
-/* Turns a sum into a document, and returns it. A profile still needs profile_analyse(). */
-json_t *sum_finish(json_t *sum);
+struct profile_sum *profile_sum_new(void);
+/* The sum keeps nothing of `profile` but copies. */
+void profile_sum_add(struct profile_sum *sum, const struct profile *profile);
+/* Frees the sum, and returns its profile, which still needs profile_analyse(). */
+struct profile *profile_sum_finish(struct profile_sum *sum);
 
-/* An object that holds, under each clause_key(), the sum of that clause's sites. Its members'
- * own fields may be changed, but not the objects within them. */
-json_t *sites_by_clause(const json_t *sites);
+/* Appends copies of the rows of `other`. */
+void results_add(struct results *sum, const struct results *other);

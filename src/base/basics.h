@@ -24,6 +24,11 @@ static inline size_t clamp_size(size_t value, size_t low, size_t high) {
   return min_size(max_size(value, low), high);
 }
 
+/* For sorting: negative, zero or positive. */
+static inline int compare_counts(uint64_t a, uint64_t b) {
+  return (a > b) - (a < b);
+}
+
 static inline size_t divide_up(size_t value, size_t unit) {
   return value / unit + (value % unit != 0);
 }

@@ -31,7 +31,7 @@ const char *mapwise_status_message(mapwise_status status) {
            "OMP_TOOL_LIBRARIES, or do not link or preload that tool";
   case MAPWISE_NO_DEVICE_EVENTS:
     return "the offload runtime sends no OMPT device events, so transfers cannot be seen; link "
-           "with the flags from 'pkg-config --libs mapwise', against LLVM 19 or later";
+           "with the flags from 'pkg-config --libs mapwise', against LLVM 19 to 22";
   }
   return "unknown mapwise status";
 }

@@ -2,57 +2,42 @@
 #include "cli/commands.h"
 #include "cli/common/numbers.h"
 #include "cli/common/output.h"
-#include "model/load.h"
-#include "text/units.h"
+#include "cli/gate.h"
+#include "model/json/load.h"
 
-static json_t *load_profile(const char *path, GError **error) {
-  json_auto_t *document = document_load(path, error);
-  bool fine = document && (document_is(document, PROFILE) ||
-                           set_error(error,
-                                     "%s holds the driver's results; diff compares profiles, and "
-                                     "'mapwise report' puts results side by side",
-                                     path));
-  return fine ? json_incref(document) : NULL;
-}
-
-static bool growth_passes(const json_t *before, const json_t *after, double percent) {
-  uint64_t old = bytes_moved(json_object_get(before, "totals")),
-           new = bytes_moved(json_object_get(after, "totals"));
-  if (!get_flag(before, "complete") || !get_flag(after, "complete")) {
-    complain("gate failed: a profile is incomplete");
-    return false;
-  }
-  /* The small excess lets exactly the allowed growth pass, whatever the percentage is in binary. */
-  if (new <= old || (long double)(new - old) * 100 <= (long double)old * percent * (1 + 1e-15L))
-    return true;
-  complain("gate failed: the bytes moved grew from %s to %s, and --max-growth allows %g%%",
-           as_count(old).text, as_count(new).text, percent);
-  return false;
+static bool load_profile(const char *path, struct document *document, GError **error) {
+  return document_load(path, document, error) &&
+         (document->profile || set_error(error,
+                                         "%s holds the driver's results; diff compares profiles, "
+                                         "and 'mapwise report' puts results side by side",
+                                         path));
 }
 
 int diff_command(int argc, char **argv, GError **error) {
-  struct destination destination = {0};
-  char *max_growth = NULL;
+  g_auto(destination_t) destination = {0};
+  g_autofree char *max_growth = NULL;
   const GOptionEntry entries[] = {
-      DESTINATION_OPTIONS(destination, "table, csv, json, markdown or html"),
+      DESTINATION_OPTIONS(destination, false),
       ALL_OPTION(destination),
       TEXT_OPTION("max-growth", 0, &max_growth, "Fail if the bytes moved grow by more", "P%"),
       {0}};
-  const struct usage usage = {
+  const struct command_syntax syntax = {
       "BEFORE AFTER", "Shows what changed between two profiles.", FILE_OPERANDS, {entries}};
-  if (!parse_options(&usage, &argc, &argv, error))
+  if (!parse_options(&syntax, &argc, &argv, error))
     return EXIT_TROUBLE;
   if (argc != 3)
-    return set_error(error, "name two profiles: mapwise diff before.json after.json");
+    return refuse(error, "name two profiles: mapwise diff before.json after.json");
   double percent = 0;
+  g_auto(document_t) before = {0};
+  g_auto(document_t) after = {0};
   if ((max_growth && !parse_percent("--max-growth", max_growth, &percent, error)) ||
       !destination_prepare(&destination, false, error) ||
-      !check_not_input(destination.path, argv + 1, error))
+      !check_not_input(destination.path, argv + 1, error) ||
+      !load_profile(argv[1], &before, error) || !load_profile(argv[2], &after, error))
     return EXIT_TROUBLE;
-  json_auto_t *before = load_profile(argv[1], error),
-              *after = before ? load_profile(argv[2], error) : NULL;
-  json_auto_t *difference = after ? profiles_difference(before, after) : NULL;
-  if (!difference || !destination_write(&destination, difference, error))
+
+  g_auto(document_t) change = {.difference = profiles_difference(before.profile, after.profile)};
+  if (!destination_write(&destination, &change, error))
     return EXIT_TROUBLE;
-  return !max_growth || growth_passes(before, after, percent) ? EXIT_FINE : EXIT_FOUND;
+  return !max_growth || gate_passes_growth(percent, change.difference) ? EXIT_FINE : EXIT_FOUND;
 }

@@ -1,12 +1,12 @@
 #include "cli/gate.h"
 
+#include "analysis/coverage.h"
 #include "cli/common/cli.h"
 #include "cli/common/numbers.h"
-#include "model/load.h"
+#include "cli/suppressions.h"
 #include "text/units.h"
 
-#include <fnmatch.h>
-
+/* What --fail-on takes besides the kinds. */
 enum { ANY_WASTE = FINDING_KINDS, ANY_ERROR, ANY_FINDING, NAME_COUNT };
 
 void gate_init(struct gate *gate) {
@@ -22,138 +22,123 @@ void gate_init(struct gate *gate) {
                       "Read such patterns from FILE, one a line", "FILE")}};
 }
 
-static bool choose_kind(const char *name, bool groups, size_t *index, GError **error) {
-  const char *names[NAME_COUNT + 1] = {[ANY_WASTE] = groups ? "waste" : NULL, "error", "any"};
-  for (size_t kind = 0; kind < FINDING_KINDS; kind++)
-    names[kind] = finding_types[kind].name;
-  return choose_name("kind of finding", name, names, index, error);
+void gate_clear(struct gate *gate) {
+  g_free(gate->max_bytes);
+  g_strfreev(gate->fail_on);
+  g_strfreev(gate->suppress);
+  g_strfreev(gate->suppression_files);
+  g_clear_pointer(&gate->suppressions, g_ptr_array_unref);
 }
 
-static bool add_failing(struct gate *gate, const char *name, bool audit, GError **error) {
-  size_t index = 0;
-  if (!choose_kind(name, true, &index, error))
+static bool name_covers(size_t name, enum finding_kind kind) {
+  return name == kind || name == ANY_FINDING ||
+         name == (finding_kinds[kind].severity == ERROR ? ANY_ERROR : ANY_WASTE);
+}
+
+static bool add_failing(struct gate *gate, const char *name, enum mode mode, GError **error) {
+  const char *names[NAME_COUNT + 1] = {
+      [ANY_WASTE] = "waste", [ANY_ERROR] = "error", [ANY_FINDING] = "any"};
+  for (enum finding_kind kind = 0; kind < FINDING_KINDS; kind++)
+    names[kind] = finding_kinds[kind].name;
+  size_t chosen = 0;
+  if (!choose_name("kind of finding", name, names, &chosen, error))
     return false;
-  if (!audit && index >= OVERSIZED_RANGE && index != ANY_WASTE && index != ANY_FINDING)
-    return set_error(
-        error, "--fail-on %s would always pass: only an audit can find that, and this is a trace",
-        name);
-  for (size_t kind = 0; kind < FINDING_KINDS; kind++)
-    gate->failing[kind] |= index == kind || index == ANY_FINDING ||
-                           index == (kind < OUT_OF_RANGE ? ANY_WASTE : ANY_ERROR);
-  return true;
-}
-
-static bool add_suppression(struct gate *gate, const char *pattern, GError **error) {
-  char **fields = g_strsplit(pattern, ":", 4);
-  g_ptr_array_add(gate->suppressions, (void *)fields);
-  for (char **field = fields; *field; field++)
-    g_strstrip(*field);
-  size_t kind = 0;
-  return (*fields && strpbrk(*fields, "*?")) ||
-         choose_kind(*fields ? *fields : "", false, &kind, error);
-}
-
-static bool read_suppressions(struct gate *gate, const char *path, GError **error) {
-  g_autoptr(GString) text = text_file_read(path, error);
-  if (!text) {
-    g_prefix_error(error, "cannot read %s: ", path);
-    return false;
-  }
-  g_string_replace(text, "\r\n", "\n", 0);
-  g_auto(GStrv) lines = g_strsplit_set(text->str, "\r\n", -1);
-  for (size_t i = 0; lines[i]; i++) {
-    lines[i][strcspn(lines[i], "#")] = '\0';
-    if (*g_strstrip(lines[i]) && !add_suppression(gate, lines[i], error)) {
-      g_prefix_error(error, "%s:%zu: ", path, i + 1);
-      return false;
+  bool can_appear = false;
+  for (enum finding_kind kind = 0; kind < FINDING_KINDS; kind++)
+    if (name_covers(chosen, kind)) {
+      gate->failing[kind] = true;
+      can_appear |= mode == AUDIT || finding_kinds[kind].seen_in & SEEN_IN_COPIES;
     }
-  }
-  return true;
+  return can_appear ||
+         set_error(
+             error,
+             "--fail-on %s would always pass: only an audit can find that, and this is a trace",
+             name);
 }
 
-bool gate_prepare(struct gate *gate, bool audit, GError **error) {
-  gate->suppressions = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
-  bool fine = !gate->max_bytes || parse_count("--max-bytes", gate->max_bytes, 0, SIZE_MAX / 2,
-                                              &gate->byte_limit, error);
+bool gate_prepare(struct gate *gate, enum mode mode, GError **error) {
+  if (gate->max_bytes &&
+      !parse_count("--max-bytes", gate->max_bytes, 0, SIZE_MAX / 2, &gate->byte_limit, error))
+    return false;
   g_autofree char *joined = gate->fail_on ? g_strjoinv(",", gate->fail_on) : NULL;
   g_auto(GStrv) names = g_strsplit(joined ? joined : "", ",", -1);
-  if (fine && joined && !*names)
+  if (joined && !*names)
     return set_error(error, "--fail-on is empty");
-  for (char **name = names; fine && *name; name++)
-    fine = add_failing(gate, g_strstrip(*name), audit, error);
-  for (char **pattern = gate->suppress; fine && pattern && *pattern; pattern++)
-    fine = add_suppression(gate, *pattern, error);
-  for (char **path = gate->suppression_files; fine && path && *path; path++)
-    fine = read_suppressions(gate, *path, error);
-  return fine;
-}
-
-static bool field_matches(const char *pattern, const char *text) {
-  return !*pattern || strcmp(pattern, text) == 0 || fnmatch(pattern, text, 0) == 0;
-}
-
-static bool matches(char **patterns, const json_t *finding) {
-  struct label line = label_of("%" PRIu64, get_count(finding, "line"));
-  const char *file = get_text(finding, "file");
-  const char *fields[] = {get_text(finding, "kind"), get_text(finding, "variable"), file,
-                          line.text};
-  for (size_t i = 0; i < G_N_ELEMENTS(fields) && patterns[i]; i++) {
-    /* A file matches by any tail of its path. */
-    const char *text = fields[i];
-    while (text && !field_matches(patterns[i], text))
-      text = fields[i] == file && strchr(text, '/') ? strchr(text, '/') + 1 : NULL;
-    if (!text)
+  for (char **name = names; *name; name++)
+    if (!add_failing(gate, g_strstrip(*name), mode, error))
       return false;
-  }
-  return true;
+  gate->suppressions = suppressions_read(gate->suppress, gate->suppression_files, error);
+  return gate->suppressions;
 }
 
-void gate_suppress(const struct gate *gate, json_t *profile) {
-  json_t *finding;
-  size_t i;
-  json_array_foreach(json_object_get(profile, "findings"), i, finding)
-    for (size_t k = 0; k < gate->suppressions->len; k++)
-      if (matches((char **)gate->suppressions->pdata[k], finding))
-        json_object_set_new(finding, "suppressed", json_true());
+static bool has_no_gap(const char *gap) {
+  if (gap)
+    complain("gate failed: %s", gap);
+  return !gap;
 }
 
-size_t count_findings(const json_t *profile, enum finding_kind kind) {
-  const json_t *finding;
-  size_t count = 0, i;
-  json_array_foreach(json_object_get(profile, "findings"), i, finding)
-    count += text_is(finding, "kind", finding_types[kind].name) && !get_flag(finding, "suppressed");
-  return count;
-}
-
-bool gate_bytes_pass(const struct gate *gate, uint64_t bytes, const char *mover) {
-  if (!gate->max_bytes || bytes <= gate->byte_limit)
+static bool bytes_pass(const struct gate *gate, const mapwise_counts *counts, const char *mover) {
+  if (!gate->max_bytes || bytes_moved(counts) <= gate->byte_limit)
     return true;
-  complain("gate failed: %s moved %s bytes, and --max-bytes allows %s", mover, as_count(bytes).text,
-           as_count(gate->byte_limit).text);
+  complain("gate failed: %s moved %s bytes, and --max-bytes allows %s", mover,
+           as_count(bytes_moved(counts)).text, as_count(gate->byte_limit).text);
   return false;
 }
 
-bool gate_passes(const struct gate *gate, const json_t *profile) {
+/* Whoever accepts a kind of finding on a variable also accepts that it cannot be judged. */
+static const char *gap_for_kind(const struct gate *gate, const struct profile *profile,
+                                enum finding_kind kind) {
+  const char *gap = kind_gap(profile, kind);
+  FOR_EACH(const struct site, site, profile->sites)
+    if (!gap && !suppressions_match(gate->suppressions, kind, site->variable, &site->place))
+      gap = site_gap(profile, site, kind);
+  return gap;
+}
+
+bool gate_passes_profile(const struct gate *gate, const struct profile *profile,
+                         enum gate_scope scope) {
   if (!gate->max_bytes && !gate->fail_on)
     return true;
-  bool passes =
-           gate_bytes_pass(gate, bytes_moved(json_object_get(profile, "totals")), "the program"),
-       needs_accesses = false;
+  bool passes = bytes_pass(gate, &profile->totals.counts, "the program");
+  const char *gap = scope == WHOLE_JOB ? job_gap(profile) : run_gap(profile);
   for (enum finding_kind kind = 0; kind < FINDING_KINDS; kind++) {
-    size_t count = gate->failing[kind] ? count_findings(profile, kind) : 0;
+    if (!gate->failing[kind])
+      continue;
+    size_t count = profile_count_kind(profile, kind);
     if (count)
       complain("gate failed: %s of kind %s", as_plural(count, "finding", "findings").text,
-               finding_types[kind].name);
+               finding_kinds[kind].name);
     passes &= count == 0;
-    needs_accesses |= gate->failing[kind] && kind >= WRONG_DIRECTION;
+    gap = gap ? gap : gap_for_kind(gate, profile, kind);
   }
-  const char *doubt = !get_flag(profile, "complete") ? "the profile is incomplete"
-                      : needs_accesses && json_array_size(json_object_get(profile, "unseen"))
-                          ? "some accesses went unseen, so findings may be missing"
-                      : gate->max_bytes && get_flag(profile, "shared_memory")
-                          ? "with unified shared memory, bytes move that cannot be counted"
-                          : NULL;
-  if (doubt)
-    complain("gate failed: %s", doubt);
-  return passes && !doubt;
+  return has_no_gap(gap) && passes;
+}
+
+/* Each row is a run of its own. */
+bool gate_passes_results(const struct gate *gate, const struct results *results) {
+  if (!gate->max_bytes)
+    return true;
+  bool passes = has_no_gap(results_gap(results));
+  FOR_EACH(const struct result, row, results->rows) {
+    g_autofree char *name = g_strdup_printf("%s under %s", row->workload, row->variant);
+    passes &= bytes_pass(gate, &row->counts, name);
+  }
+  return passes;
+}
+
+bool gate_passes_growth(double percent, const struct difference *difference) {
+  const struct compared_run *runs[] = {&difference->before, &difference->after};
+  for (size_t i = 0; i < G_N_ELEMENTS(runs); i++)
+    if (*runs[i]->doubt) {
+      complain("gate failed: in the %s run %s", i ? "second" : "first", runs[i]->doubt);
+      return false;
+    }
+  uint64_t old = bytes_moved(&difference->before.totals.counts),
+           new = bytes_moved(&difference->after.totals.counts);
+  /* The small excess lets exactly the allowed growth pass, whatever the percentage is in binary. */
+  if (new <= old || (long double)(new - old) * 100 <= (long double)old * percent * (1 + 1e-15L))
+    return true;
+  complain("gate failed: the bytes moved grew from %s to %s, and --max-growth allows %g%%",
+           as_count(old).text, as_count(new).text, percent);
+  return false;
 }

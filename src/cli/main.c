@@ -1,18 +1,11 @@
 #include "cli/commands.h"
 #include "cli/common/output.h"
 
-#include <errno.h>
 #include <malloc.h>
-#include <unistd.h>
 
 /* The commands that need the offload runtime live in a program of their own. */
 static int pass_to_driver(int argc, char **argv, GError **error) {
-  g_autofree char *driver = private_file("mapwise-driver");
-  g_autofree char **arguments = g_new0(char *, (size_t)argc + 2);
-  arguments[0] = driver;
-  memcpy((void *)(arguments + 1), (void *)argv, (size_t)argc * sizeof *argv);
-  execv(driver, arguments);
-  return set_error(error, "cannot run %s: %s", driver, g_strerror(errno));
+  return run_private_program("mapwise-driver", argc, argv, error);
 }
 
 static const struct {
@@ -69,7 +62,7 @@ static int dispatch(int argc, char **argv, GError **error) {
   if (!choose_name("command", first, names, &chosen, error))
     return EXIT_TROUBLE;
   if (!commands[chosen].run)
-    return set_error(error, "unknown command '%s'", first);
+    return refuse(error, "unknown command '%s'", first);
   return commands[chosen].run(argc - 1, argv + 1, error);
 }
 

@@ -2,127 +2,113 @@
 #include "cli/commands.h"
 #include "cli/common/output.h"
 #include "cli/gate.h"
-#include "collect/session.h"
+#include "cli/rank_paths.h"
+#include "cli/suppressions.h"
+#include "collect/checks.h"
+#include "collect/profile.h"
+#include "collect/timeline.h"
 #include "ledger/audit_build.h"
-#include "ledger/rank.h"
-#include "text/units.h"
 
 #include <stdio.h>
 #include <unistd.h>
 
-struct options {
-  char *output, *timeline;
+struct trace_options {
+  const char *output, *timeline; /* This rank's files, or NULL. */
   gboolean all;
-  struct gate gate;
+  const struct gate *gate;
 };
 
-/* Fills in %r and %p. Among several ranks, a name without either gets the rank before its
- * extension. */
-static char *own_path(const char *pattern) {
-  if (!pattern)
-    return NULL;
-  GString *path = g_string_new(NULL);
-  bool distinct = mpi_ranks() < 2 || g_str_has_prefix(pattern, "/dev/");
-  for (const char *next = pattern; *next; next++) {
-    bool field = *next == '%' && (next[1] == 'r' || next[1] == 'p');
-    distinct |= field;
-    if (field)
-      g_string_append_printf(path, "%d", *++next == 'r' ? MAX(mpi_rank(), 0) : getpid());
-    else
-      g_string_append_c(path, *next == '%' && next[1] == '%' ? *next++ : *next);
+static bool check_output(const char *path, char *program, const struct gate *gate, GError **error) {
+  return !path ||
+         (check_writable(path, error) && check_not_input(path, (char *[]){program, NULL}, error) &&
+          check_not_input(path, gate->suppression_files, error));
+}
+
+/* The file has every finding: suppressions belong to a view of it. */
+static void save(const struct session *session, const struct trace_options *options,
+                 const struct document *document, GError **error) {
+  g_autoptr(GString) json = g_string_new(NULL);
+  if (options->output) {
+    json_format.write(json, document, (struct report_style){0});
+    if (!write_output(options->output, json, error))
+      return;
   }
-  const char *dot = strrchr(path->str, '.');
-  if (!distinct)
-    g_string_insert(path, dot && !strchr(dot, '/') ? dot - path->str : -1,
-                    label_of(".%d", mpi_rank()).text);
-  return g_string_free(path, false);
-}
-
-static bool check_audit_build(const char *program, GError **error) {
-  /* mapwise's own command mentions both names, and passes. */
-  return !program_mentions(program, "__tgt_register_lib") ||
-         program_mentions(program, AUDIT_LIBRARY) ||
-         set_error(error,
-                   "%s was not built for an audit; build it with 'mapwise cc' or 'mapwise c++' in "
-                   "place of the compiler, as in: mapwise cc -O2 app.c -o app",
-                   program);
-}
-
-static int judge(const struct session *session, const struct options *options,
-                 const json_t *profile) {
-  bool passes = gate_passes(&options->gate, profile);
-  for (enum finding_kind kind = OUT_OF_RANGE; kind < FINDING_KINDS; kind++)
-    passes &= count_findings(profile, kind) == 0;
-  return session->exit_status ? session->exit_status : passes ? EXIT_FINE : EXIT_FOUND;
+  g_autoptr(GString) timeline = options->timeline ? session_timeline(session) : NULL;
+  if (timeline)
+    write_output(options->timeline, timeline, error);
 }
 
 static int conclude(const struct session *session, const struct session_request *request,
-                    const struct options *options, GError **error) {
-  json_auto_t *profile = session_profile(session, request, error);
-  if (!profile)
+                    const struct trace_options *options, GError **error) {
+  g_auto(document_t) document = {session_profile(session, request, error)};
+  if (!document.profile)
     return EXIT_TROUBLE;
-  /* The file comes first, and has every finding: suppressions belong to a view of it. */
-  bool saved = !options->output || destination_write(&(struct destination){.path = options->output,
-                                                                           .style = {FORMAT_JSON}},
-                                                     profile, error);
-  g_autoptr(GString) timeline = options->timeline ? session_timeline(session) : NULL;
-  if (timeline && saved)
-    write_output(options->timeline, timeline, error);
-
-  gate_suppress(&options->gate, profile);
-  g_autoptr(GString) report = report_render(
-      profile, (struct report_style){FORMAT_TABLE, wants_colour(STDERR_FILENO), options->all});
+  save(session, options, &document, error);
+  suppressions_apply(options->gate->suppressions, document.profile);
+  g_autoptr(GString) report = g_string_new(NULL);
+  table_format.write(report, &document,
+                     (struct report_style){wants_colour(STDERR_FILENO), options->all});
   (void)fputs(report->str, stderr);
-  const char *implied = format_from_extension(options->output);
-  if (saved && !g_strv_contains((const char *[]){"json", "table", NULL}, implied))
+  const struct format *implied = format_from_extension(options->output);
+  if (!*error && implied != &json_format && implied != &table_format)
     complain("%s holds the profile as JSON; 'mapwise report --format %s' converts it",
-             options->output, implied);
-  return judge(session, options, profile);
+             options->output, implied->name);
+
+  bool passes = gate_passes_profile(options->gate, document.profile, THIS_RANK) &&
+                profile_count_severity(document.profile, ERROR) == 0;
+  return session->exit_status ? session->exit_status : passes ? EXIT_FINE : EXIT_FOUND;
 }
 
-static int observe(bool audit, int argc, char **argv, GError **error) {
-  struct options options = {0};
-  gate_init(&options.gate);
-  const GOptionEntry entries[] = {
-      TEXT_OPTION("output", 'o', &options.output,
-                  "Save the profile as JSON; %r is the MPI rank, %p the process", "FILE"),
-      TEXT_OPTION("timeline", 0, &options.timeline, "Save every copy and kernel, for Perfetto",
-                  "FILE"),
-      FLAG_OPTION("all", &options.all, "List every clause and finding"),
-      {0}};
-  const struct usage usage = {
-      "-- PROGRAM [ARGUMENT...]",
-      audit ? "Runs a program from 'mapwise cc', and shows what each mapped element was used for."
-            : "Runs a program as it is, and shows what each map clause moves.",
-      PROGRAM_OPERANDS,
-      {entries, options.gate.options}};
-  if (!parse_options(&usage, &argc, &argv, error))
+static int run_program(enum mode mode, char **command, const struct trace_options *options,
+                       GError **error) {
+  if (!check_output(options->output, *command, options->gate, error) ||
+      !check_output(options->timeline, *command, options->gate, error) ||
+      !check_distinct(options->output, options->timeline, error) ||
+      (mode == AUDIT && !check_audit_build(*command, error)))
     return EXIT_TROUBLE;
-  if (argc < 2)
-    return set_error(error, "name the program to run: mapwise %s -- ./app", argv[0]);
-  g_autofree char *output = own_path(options.output), *timeline = own_path(options.timeline);
-  options.output = output;
-  options.timeline = timeline;
-  if (!gate_prepare(&options.gate, audit, error) || (output && !check_writable(output, error)) ||
-      (timeline && !check_writable(timeline, error)) ||
-      !check_not_input(output, (char *[]){argv[1], NULL}, error) ||
-      (audit && !check_audit_build(argv[1], error)))
-    return EXIT_TROUBLE;
-
-  g_autofree char *library = private_file(audit ? AUDIT_LIBRARY : "libmapwise-trace.so");
-  const struct session_request request = {argv + 1, library, audit, timeline != NULL};
+  g_autofree char *library = private_file(mode == AUDIT ? AUDIT_LIBRARY : "libmapwise-trace.so");
+  const struct session_request request = {command, library, mode == AUDIT,
+                                          options->timeline != NULL};
   struct session session;
-  int status = session_run(&session, &request, error)
-                   ? conclude(&session, &request, &options, error)
-                   : EXIT_TROUBLE;
+  int status = session_run(&session, &request, error) ? conclude(&session, &request, options, error)
+                                                      : EXIT_TROUBLE;
   session_close(&session);
   return status;
 }
 
+static int observe(enum mode mode, int argc, char **argv, GError **error) {
+  g_autofree char *output_pattern = NULL, *timeline_pattern = NULL;
+  gboolean all = false;
+  g_auto(gate_t) gate;
+  gate_init(&gate);
+  const GOptionEntry entries[] = {
+      TEXT_OPTION("output", 'o', &output_pattern,
+                  "Save the profile as JSON; %r is the MPI rank, %p the process", "FILE"),
+      TEXT_OPTION("timeline", 0, &timeline_pattern, "Save every copy and kernel, for Perfetto",
+                  "FILE"),
+      FLAG_OPTION("all", &all, "List every clause and finding"),
+      {0}};
+  const struct command_syntax syntax = {
+      "-- PROGRAM [ARGUMENT...]",
+      mode == AUDIT
+          ? "Runs a program from 'mapwise cc', and shows what each mapped element was used for."
+          : "Runs a program as it is, and shows what each map clause moves.",
+      PROGRAM_OPERANDS,
+      {entries, gate.options}};
+  if (!parse_options(&syntax, &argc, &argv, error))
+    return EXIT_TROUBLE;
+  if (argc < 2)
+    return refuse(error, "name the program to run: mapwise %s -- ./app", argv[0]);
+  if (!gate_prepare(&gate, mode, error))
+    return EXIT_TROUBLE;
+  g_autofree char *output = own_path(output_pattern), *timeline = own_path(timeline_pattern);
+  return run_program(mode, argv + 1, &(struct trace_options){output, timeline, all, &gate}, error);
+}
+
 int trace_command(int argc, char **argv, GError **error) {
-  return observe(false, argc, argv, error);
+  return observe(TRACE, argc, argv, error);
 }
 
 int audit_command(int argc, char **argv, GError **error) {
-  return observe(true, argc, argv, error);
+  return observe(AUDIT, argc, argv, error);
 }

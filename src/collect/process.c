@@ -1,12 +1,6 @@
 #include "collect/process.h"
 
-#include "analysis/findings.h"
 #include "llvm/image_path.h"
-
-static void free_view(void *view) {
-  json_decref(((struct site_view *)view)->json);
-  g_free(view);
-}
 
 struct process *process_open(const char *path, double seconds_per_tick) {
   GMappedFile *file = g_mapped_file_new(path, false, NULL);
@@ -24,15 +18,19 @@ struct process *process_open(const char *path, double seconds_per_tick) {
                               header,
                               seconds_per_tick,
                               header->finished,
-                              g_hash_table_new_full(NULL, NULL, NULL, free_view),
+                              profile_new(),
+                              g_ptr_array_new(),
+                              g_hash_table_new(NULL, NULL),
                               g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free)};
   return process;
 }
 
 void process_free(void *pointer) {
   struct process *process = pointer;
-  g_hash_table_unref(process->views);
+  g_ptr_array_unref(process->views);
+  g_hash_table_unref(process->views_by_reference);
   g_hash_table_unref(process->fortran_files);
+  profile_free(process->profile);
   g_mapped_file_unref(process->file);
   g_free(process->path);
   g_free(process);
@@ -47,7 +45,7 @@ static const struct record *record_at(const struct process *process, size_t offs
   return whole ? record : NULL;
 }
 
-static reference reference_of(const struct process *process, const void *record) {
+reference process_reference(const struct process *process, const void *record) {
   return (reference)((const char *)record - (const char *)process->header);
 }
 
@@ -55,7 +53,7 @@ const void *process_next(const struct process *process, enum record_kind kind,
                          const void *previous) {
   const struct record *record = previous;
   do
-    record = record_at(process, record ? reference_of(process, record) + record->size
+    record = record_at(process, record ? process_reference(process, record) + record->size
                                        : sizeof *process->header);
   while (record && record->kind != kind);
   return record;
@@ -67,7 +65,7 @@ const char *process_text(const struct process *process, reference text) {
 }
 
 struct site_view *process_view(const struct process *process, reference site) {
-  return g_hash_table_lookup(process->views, GUINT_TO_POINTER(site));
+  return g_hash_table_lookup(process->views_by_reference, GUINT_TO_POINTER(site));
 }
 
 struct module *process_module(const struct process *process, reference path) {
@@ -77,65 +75,4 @@ struct module *process_module(const struct process *process, reference path) {
   g_autofree char *folder = g_path_get_dirname(process->path);
   g_autofree char *kept = g_strconcat(folder, strrchr(text, '/'), NULL);
   return module_open(kept);
-}
-
-/* Pointers that a kernel only looks up, and directives without kernels, are no sites to a user. */
-static bool is_worth_showing(const struct site_view *view) {
-  const struct site_totals *totals = &view->site->totals;
-  return totals->named_bytes || copies_made(view->json) || totals->kernels.count ||
-         totals->allocations.count || totals->peer_copies.count;
-}
-
-static void add_partners(const struct process *process, struct site_view *view) {
-  for (enum waste_kind kind = 0; kind < WASTE_KINDS; kind++) {
-    const struct site_view *partner = process_view(process, view->site->waste_partner[kind]);
-    json_t *cost = site_cost(view->json, waste_names[kind]);
-    if (cost && partner)
-      copy_fields(object_in(cost, "partner"), partner->json,
-                  (const char *[]){"file", "line", NULL});
-  }
-}
-
-static json_t *process_entry(const struct process *process, const json_t *profile) {
-  json_t *entry =
-             json_pack("{si sb}", "pid", process->header->process, "complete", process->finished),
-         *site;
-  if (process->header->rank >= 0)
-    set_count(entry, "rank", (uint64_t)process->header->rank);
-  json_object_update(entry, json_object_get(profile, "totals"));
-  add_real(entry, "seconds", 0);
-  size_t i;
-  json_array_foreach(json_object_get(profile, "sites"), i, site)
-    add_real(entry, "seconds", get_real(site, "seconds"));
-  return entry;
-}
-
-json_t *process_profile(struct process *process, bool audit) {
-  for (const struct site_record *site = NULL; (site = process_next(process, RECORD_SITE, site));) {
-    struct site_view *view = g_new0(struct site_view, 1);
-    view->site = site;
-    describe_site(process, view, audit);
-    g_hash_table_insert(process->views, GUINT_TO_POINTER(reference_of(process, site)), view);
-  }
-  json_t *profile = json_pack("{ss sb sb}", "mode", audit ? "audit" : "trace", "complete",
-                              process->finished, "shared_memory", process->header->shared_memory);
-  json_t *totals = object_in(profile, "totals");
-  set_counts(totals, &(mapwise_counts){0});
-  for (const struct site_record *site = NULL; (site = process_next(process, RECORD_SITE, site));) {
-    struct site_view *view = process_view(process, reference_of(process, site));
-    if (!is_worth_showing(view))
-      continue;
-    add_partners(process, view);
-    for (size_t i = 0; i < G_N_ELEMENTS(count_fields); i++)
-      add_count(totals, count_fields[i], get_count(view->json, count_fields[i]));
-    json_array_append(list_in(profile, "sites"), view->json);
-  }
-  if (audit) {
-    describe_links(process, RECORD_USER);
-    describe_links(process, RECORD_COPY_BACK);
-    describe_unseen_code(process, profile);
-    describe_faults(process, profile);
-  }
-  json_array_append_new(list_in(profile, "processes"), process_entry(process, profile));
-  return profile;
 }

@@ -1,14 +1,14 @@
-/* One traced process's ledger, read back, and turned into a profile. */
+/* One traced process's ledger, read back. */
 #pragma once
 
 #include "debug_info/shape.h"
 #include "ledger/ledger.h"
-#include "model/document.h"
+#include "model/profile.h"
 
 /* What is known of one of the ledger's sites. */
 struct site_view {
-  const struct site_record *site;
-  json_t *json;
+  const struct site_record *record;
+  struct site *site;
   struct shape shape;
   int64_t origin; /* Where element 0 lies, in bytes from the base that the runtime was given. */
 };
@@ -19,7 +19,9 @@ struct process {
   const struct ledger_header *header;
   double seconds_per_tick;
   bool finished;
-  GHashTable *views;         /* By reference. */
+  struct profile *profile; /* Of this process alone. */
+  GPtrArray *views;
+  GHashTable *views_by_reference;
   GHashTable *fortran_files; /* By the name of a kernel. */
 };
 
@@ -36,26 +38,9 @@ struct site_view *process_view(const struct process *process, reference site);
 /* The file that holds a code address. A device image is found where the audit has kept it. */
 struct module *process_module(const struct process *process, reference path);
 
-json_t *process_profile(struct process *process, bool audit);
+reference process_reference(const struct process *process, const void *record);
 
-/* The names of the kinds of waste in a site's "costs". */
-extern const char *const waste_names[WASTE_KINDS];
-
-static inline bool is_clause(const struct site_record *site) {
-  return site->origin == FROM_CLAUSE || site->origin == FROM_MAPPER ||
-         site->origin == FROM_DESCRIPTOR;
+static inline bool is_clause(const struct site_record *record) {
+  return record->origin == FROM_CLAUSE || record->origin == FROM_MAPPER ||
+         record->origin == FROM_DESCRIPTOR;
 }
-
-/* The steps of process_profile(). */
-void describe_site(const struct process *process, struct site_view *view, bool audit);
-/* `declared` is the line of the variable's declaration. */
-void describe_usage(const struct process *process, struct site_view *view, unsigned declared);
-void describe_links(const struct process *process, enum record_kind kind);
-void describe_faults(const struct process *process, json_t *profile);
-void describe_unseen_code(const struct process *process, json_t *profile);
-
-/* Gives `object` the file, line and source text of a call, from its return address. */
-bool describe_call(const struct process *process, struct code_address call, json_t *object);
-
-/* A reach in bytes from the runtime's base, as one in the site's elements. */
-struct extent in_elements(const struct site_view *view, struct extent bytes);

@@ -1,7 +1,9 @@
 /* Runs a program under the tracer, and gathers what its processes recorded. */
 #pragma once
 
-#include "model/document.h"
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
 
 struct session_request {
   char **command;
@@ -22,13 +24,3 @@ struct session {
 /* Close the session either way. */
 bool session_run(struct session *session, const struct session_request *request, GError **error);
 void session_close(struct session *session);
-
-/* NULL if the program offloaded where nothing could be seen: the error says why, and the cure. */
-json_t *session_profile(const struct session *session, const struct session_request *request,
-                        GError **error);
-
-/* Chrome's trace format. It needs session_profile() to have run. */
-GString *session_timeline(const struct session *session);
-
-/* Whether a program's file holds some text, such as a symbol's name. */
-bool program_mentions(const char *program, const char *text);

@@ -1,22 +1,25 @@
-/* The processes' timelines as Chrome trace JSON, which Perfetto opens. */
+#include "collect/timeline.h"
+
 #include "collect/process.h"
-#include "collect/session.h"
+#include "model/json/encode.h"
 #include "llvm/event_kind.h"
 
+#include <inttypes.h>
+
 /* The fields that all events of one site and kind share, without the closing braces. */
-static char *event_opening(const json_t *site, enum event_kind kind) {
+static char *event_opening(const struct site *site, enum event_kind kind) {
   const char *category = kind == EVENT_UPLOAD     ? "to device"
                          : kind == EVENT_DOWNLOAD ? "from device"
                          : kind == EVENT_KERNEL   ? "kernel"
                                                   : "device to device";
-  const char *subject = get_text(site, kind == EVENT_KERNEL ? "function" : "expression");
-  json_auto_t *event = json_pack("{so ss ss s{}}", "name",
-                                 json_sprintf("%s%s%s", category, *subject ? ": " : "", subject),
-                                 "cat", category, "ph", "X", "args");
-  copy_fields(json_object_get(event, "args"), site,
-              (const char *[]){"file", "line", "device", NULL});
+  const char *subject = kind == EVENT_KERNEL ? site->function : site->expression;
+  json_auto_t *event =
+      json_pack("{so ss ss s{ss sI sI}}", "name",
+                json_sprintf("%s%s%s", category, *subject ? ": " : "", subject), "cat", category,
+                "ph", "X", "args", "file", site->place.file, "line", (json_int_t)site->place.line,
+                "device", (json_int_t)site->device);
   GString *text = g_string_new(NULL);
-  json_dump_callback(event, append_to_string, text, JSON_COMPACT);
+  append_json(text, event, JSON_COMPACT);
   return g_string_free(g_string_truncate(text, text->len - 2), false);
 }
 
@@ -37,7 +40,7 @@ static void write_events(GString *out, const struct process *process, uint64_t f
     if (!view)
       continue;
     if (!g_hash_table_contains(openings, key))
-      g_hash_table_insert(openings, key, event_opening(view->json, entry->kind));
+      g_hash_table_insert(openings, key, event_opening(view->site, entry->kind));
     uint64_t start = (uint64_t)((double)(entry->start - first_tick) * nanoseconds);
     uint64_t length = (uint64_t)((double)entry->ticks * nanoseconds);
     char rest[160];
@@ -55,9 +58,10 @@ static void write_name(GString *out, const struct process *process) {
   g_autofree char *program = g_path_get_basename(process_text(process, header->program));
   g_autofree char *name =
       header->rank < 0 ? g_strdup(program) : g_strdup_printf("%s, rank %d", program, header->rank);
-  json_auto_t *event = json_pack("{ss ss si s{so}}", "name", "process_name", "ph", "M", "pid",
-                                 header->process, "args", "name", json_text(name));
-  json_dump_callback(event, append_to_string, out, JSON_COMPACT);
+  json_auto_t *event =
+      json_pack("{ss ss si s{so}}", "name", "process_name", "ph", "M", "pid", header->process,
+                "args", "name", json_string(storage_text(process->profile->storage, name)));
+  append_json(out, event, JSON_COMPACT);
   g_string_append(out, ",\n");
 }
 

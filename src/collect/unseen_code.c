@@ -1,5 +1,5 @@
-/* Finds device code whose accesses the audit cannot have seen. */
-#include "collect/process.h"
+#include "collect/unseen_code.h"
+
 #include "ledger/audit_build.h"
 
 #include <dlfcn.h>
@@ -49,12 +49,13 @@ static bool is_unseen(const struct module *module, const char *name, const GElf_
          !g_regex_match_simple(generated_code, name, 0, 0);
 }
 
-static void add_unseen(json_t *profile, const char *name) {
+static void add_unseen(struct profile *profile, const char *name) {
   g_autofree char *plain = g_strndup(name, strcspn(name, "@"));
-  json_array_append_new(list_in(profile, "unseen"), json_text(plain));
+  g_ptr_array_add(profile->unseen, (void *)storage_text(profile->storage, plain));
 }
 
-void describe_unseen_code(const struct process *process, json_t *profile) {
+void describe_unseen_code(const struct process *process) {
+  struct profile *profile = process->profile;
   if (!process->header->audited) {
     add_unseen(profile, process_text(process, process->header->program));
     return;

@@ -1,10 +1,10 @@
 #include "driver/comparison.h"
 
 #include "driver/host_memory.h"
-#include "model/document.h"
 #include "text/error.h"
 #include "text/units.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -66,54 +66,54 @@ static void show_progress(struct progress *progress, const char *workload, const
                   variant);
 }
 
-static json_t *timing_json(struct timing timing) {
-  return json_pack("{sf sf sf}", "median", timing.median, "min", timing.min, "max", timing.max);
+static struct run_times times_of(struct timing timing) {
+  return (struct run_times){.median = timing.median, .min = timing.min, .max = timing.max};
 }
 
-static json_t *mismatch_json(const struct workload *workload, const struct mismatch *mismatch) {
+static const char *mismatch_text(struct storage *storage, const struct workload *workload,
+                                 const struct mismatch *mismatch) {
   if (!mismatch->array)
-    return json_sprintf("the scalar result is %" PRIu64 ", not %" PRIu64, mismatch->actual,
-                        mismatch->expected);
+    return storage_printf(storage, "the scalar result is %" PRIu64 ", not %" PRIu64,
+                          mismatch->actual, mismatch->expected);
   union {
     word bits;
     float value;
   } actual = {(word)mismatch->actual}, expected = {(word)mismatch->expected};
-  return json_sprintf("%s[%zu] is %.10g, not %.10g", mismatch->array, mismatch->index,
-                      workload->floating ? (double)actual.value : actual.bits,
-                      workload->floating ? (double)expected.value : expected.bits);
+  return storage_printf(storage, "%s[%zu] is %.10g, not %.10g", mismatch->array, mismatch->index,
+                        workload->floating ? (double)actual.value : actual.bits,
+                        workload->floating ? (double)expected.value : expected.bits);
 }
 
-static json_t *row_json(const struct trial *trial, const struct problem *problem,
-                        const struct variant *variant, const struct outcome *outcome,
-                        const char *obstacle) {
-  const mapwise_counts *counts = &outcome->counts;
-  const char *status = obstacle ? "unsupported" : outcome->wrong ? "wrong" : "ok";
-  json_t *row =
-      json_pack("{ss ss}", "workload", trial->job.workload->name, "variant", variant->name);
-  set_count(row, "size", problem->size);
-  set_count(row, "used", problem->used);
-  set_count(row, "offset", problem->offset);
-  set_count(row, "steps", problem->steps);
-  set_text(row, "host_memory", trial->job.pinned ? "pinned" : "pageable");
-  set_text(row, "status", status);
-  set_text(row, "reason", obstacle);
-  set_counts(row, counts);
-  set_count(row, "clobbered_elements", outcome->clobbered);
-  json_object_set_new(row, "implicit_traffic", json_boolean(variant->implicit_traffic));
-  json_object_set_new(row, "seconds", timing_json(outcome->seconds));
-  json_object_set_new(row, "first_seconds", json_real(outcome->first_seconds));
-  json_object_set_new(row, "host_seconds", timing_json(trial->host_seconds));
-  set_text(row, "directive", variant->directive);
-  if (outcome->wrong)
-    set_count(row, "wrong_elements", outcome->wrong);
+static struct result *row_of(struct storage *storage, const struct trial *trial,
+                             const struct problem *problem, const struct variant *variant,
+                             const struct outcome *outcome, const char *obstacle) {
+  struct result *row = schema_create(&result_schema, storage);
+  row->workload = trial->job.workload->name;
+  row->variant = variant->name;
+  row->size = problem->size;
+  row->used = problem->used;
+  row->offset = problem->offset;
+  row->steps = problem->steps;
+  row->host_memory = trial->job.pinned ? PINNED_MEMORY : PAGEABLE_MEMORY;
+  row->status = obstacle ? RESULT_UNSUPPORTED : outcome->wrong ? RESULT_WRONG : RESULT_OK;
+  row->reason = storage_text(storage, obstacle);
+  row->counts = outcome->counts;
+  row->clobbered_elements = outcome->clobbered;
+  row->implicit_traffic = variant->implicit_traffic;
+  row->seconds = times_of(outcome->seconds);
+  row->first_seconds = outcome->first_seconds;
+  row->host_seconds = times_of(trial->host_seconds);
+  row->directive = variant->directive;
+  row->wrong_elements = outcome->wrong;
   for (size_t i = 0; i < MIN(outcome->wrong, MISMATCHES_KEPT); i++)
-    json_array_append_new(list_in(row, "mismatches"),
-                          mismatch_json(trial->job.workload, &outcome->mismatches[i]));
+    g_ptr_array_add(row->mismatches,
+                    (void *)mismatch_text(storage, trial->job.workload, &outcome->mismatches[i]));
   return row;
 }
 
-static json_t *run_variant(const struct comparison *comparison, struct trial *trial,
-                           const struct problem *problem, const struct variant *variant) {
+static struct result *run_variant(const struct comparison *comparison, struct storage *storage,
+                                  struct trial *trial, const struct problem *problem,
+                                  const struct variant *variant) {
   struct outcome outcome = {0};
   g_autofree char *obstacle = NULL;
   /* A map that does not fit aborts the program, so the room is tried first. */
@@ -127,11 +127,11 @@ static json_t *run_variant(const struct comparison *comparison, struct trial *tr
       outcome = (struct outcome){0};
     }
   }
-  return row_json(trial, problem, variant, &outcome, obstacle);
+  return row_of(storage, trial, problem, variant, &outcome, obstacle);
 }
 
 static bool run_problem(const struct comparison *comparison, size_t workload, size_t problem,
-                        struct progress *progress, json_t *rows, GError **error) {
+                        struct progress *progress, struct results *results, GError **error) {
   struct job job = describe(comparison, workload, problem);
   struct trial trial;
   show_progress(progress, job.workload->name, "host loop");
@@ -140,33 +140,35 @@ static bool run_problem(const struct comparison *comparison, size_t workload, si
     const struct variant *variant = comparison->variants->pdata[i];
     progress->done++;
     show_progress(progress, job.workload->name, variant->name);
-    json_array_append_new(
-        rows, run_variant(comparison, &trial,
-                          &g_array_index(comparison->problems, struct problem, problem), variant));
+    g_ptr_array_add(results->rows,
+                    run_variant(comparison, results->storage, &trial,
+                                &g_array_index(comparison->problems, struct problem, problem),
+                                variant));
   }
   trial_close(&trial);
   return !status || set_error(error, "the arrays of %s (%s): %s", job.workload->name,
                               as_bytes(trial_bytes(&job)).text, mapwise_status_message(status));
 }
 
-json_t *comparison_run(const struct comparison *comparison, GError **error) {
+struct results *comparison_run(const struct comparison *comparison, GError **error) {
   if (!check_host_memory(comparison, error))
     return NULL;
   const struct device *device = &comparison->device;
-  json_auto_t *document = document_new(RESULTS);
-  json_object_set_new(document, "device",
-                      json_pack("{si ss ss}", "number", device->number, "kind", device->kind,
-                                "name", device->name));
-  set_count(document, "warmup", comparison->schedule.warmup);
-  set_count(document, "repeat", comparison->schedule.repeat);
+  g_autoptr(results_t) results = results_new();
+  results->device.number = (uint64_t)device->number;
+  results->device.kind = !device->is_gpu                      ? HOST_DEVICE
+                         : g_str_equal(device->kind, "nvptx") ? NVIDIA_DEVICE
+                                                              : AMD_DEVICE;
+  results->device.name = storage_text(results->storage, device->name);
+  results->warmup = comparison->schedule.warmup;
+  results->repeat = comparison->schedule.repeat;
 
   size_t problems = comparison->problems->len, trials = comparison->workloads->len * problems;
   struct progress progress = {0, trials * comparison->variants->len, isatty(STDERR_FILENO)};
   bool fine = true;
   for (size_t i = 0; i < trials && fine; i++)
-    fine = run_problem(comparison, i / problems, i % problems, &progress,
-                       list_in(document, "results"), error);
+    fine = run_problem(comparison, i / problems, i % problems, &progress, results, error);
   if (progress.shown)
     (void)fputs("\r\033[K", stderr);
-  return fine ? json_incref(document) : NULL;
+  return fine ? g_steal_pointer(&results) : NULL;
 }

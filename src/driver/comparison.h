@@ -3,9 +3,7 @@
 
 #include "driver/device.h"
 #include "driver/trial.h"
-
-#include <glib.h>
-#include <jansson.h>
+#include "model/results.h"
 
 struct comparison {
   GPtrArray *workloads, *variants;
@@ -15,5 +13,5 @@ struct comparison {
   struct device device;
 };
 
-/* Returns a results document. A variant that cannot run gets an "unsupported" row. */
-json_t *comparison_run(const struct comparison *comparison, GError **error);
+/* A variant that cannot run gets an "unsupported" row. */
+struct results *comparison_run(const struct comparison *comparison, GError **error);

@@ -4,10 +4,6 @@
 
 enum { BAR_WIDTH = 12, EIGHTHS = 8 };
 
-bool page_is_rich(const struct page *page) {
-  return page->format == &html_format;
-}
-
 char *printable(const char *text) {
   g_autofree char *valid = g_utf8_make_valid(text, -1);
   GString *out = g_string_new(NULL);

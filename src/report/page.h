@@ -2,8 +2,7 @@
  * Everything passed in is plain text, and each format escapes it as it must. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "report/style.h"
 
 enum tone { PLAIN, GOOD, WARNING, BAD, QUIET };
 enum column_kind { TEXT, CODE, NUMBER, BAR, SECOND_LINE /* For the last column, in HTML. */ };
@@ -45,12 +44,13 @@ struct page_format {
   void (*table)(struct page *page, const struct table *table);
   void (*diagnostic)(struct page *page, const struct diagnostic *diagnostic);
   void (*end)(struct page *page);
+  bool has_figures; /* It takes SVG, and has room for wide columns. */
+  bool is_terse;    /* What has just been shown is not shown again. */
 };
 
-extern const struct page_format terminal_format, markdown_format, html_format;
-
-/* Only HTML has room for figures and wide columns. */
-bool page_is_rich(const struct page *page);
+static inline bool page_is_rich(const struct page *page) {
+  return page->format->has_figures;
+}
 
 G_GNUC_PRINTF(2, 3) void page_heading(struct page *page, const char *format, ...);
 G_GNUC_PRINTF(3, 4) void page_paragraph(struct page *page, enum tone tone, const char *format, ...);

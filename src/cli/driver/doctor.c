@@ -1,6 +1,7 @@
 #include "base/basics.h"
 #include "cli/common/output.h"
 #include "cli/driver/commands.h"
+#include "report/formats/table.h"
 
 #include <mapwise/pinned.h>
 #include <unistd.h>
@@ -33,12 +34,12 @@ int doctor_command(int argc, char **argv, GError **error) {
   char *number = NULL;
   const GOptionEntry options[] = {
       TEXT_OPTION("device", 0, &number, "OpenMP device number (a GPU if there is one)", "D"), {0}};
-  const struct usage usage = {
+  const struct command_syntax syntax = {
       NULL, "Checks that offload and measuring work here.", NO_OPERANDS, {options}};
-  if (!parse_options(&usage, &argc, &argv, error))
+  if (!parse_options(&syntax, &argc, &argv, error))
     return EXIT_TROUBLE;
   g_autoptr(GString) text = g_string_new(NULL);
-  struct page page = {&terminal_format, text, wants_colour(STDOUT_FILENO)};
+  struct page page = {&terminal_page, text, wants_colour(STDOUT_FILENO)};
   page_heading(&page, "mapwise %s, built with Clang %d", MAPWISE_VERSION, __clang_major__);
 
   struct device device;

@@ -1,5 +1,6 @@
 #include "cli/common/output.h"
 #include "cli/driver/commands.h"
+#include "report/formats/table.h"
 #include "text/units.h"
 #include "variants/variant.h"
 
@@ -33,11 +34,11 @@ static void list_devices(struct page *page, GError **error) {
 }
 
 int list_command(int argc, char **argv, GError **error) {
-  const struct usage usage = {NULL, "Shows the workloads, variants and devices."};
-  if (!parse_options(&usage, &argc, &argv, error))
+  const struct command_syntax syntax = {NULL, "Shows the workloads, variants and devices."};
+  if (!parse_options(&syntax, &argc, &argv, error))
     return EXIT_TROUBLE;
   g_autoptr(GString) text = g_string_new(NULL);
-  struct page page = {&terminal_format, text, wants_colour(STDOUT_FILENO)};
+  struct page page = {&terminal_page, text, wants_colour(STDOUT_FILENO)};
 
   struct table table = section(&page, "Workloads", "--workload");
   for (size_t i = 0; i < workload_count; i++)

@@ -25,10 +25,10 @@ bool request_parse(struct request *request, const char *summary, const GOptionEn
                   "pageable|pinned"),
       TEXT_OPTION("device", 0, &request->device, "OpenMP device number (a GPU if there is one)",
                   "D"),
-      DESTINATION_OPTIONS(request->destination, "table, csv, json, markdown or html"),
+      DESTINATION_OPTIONS(request->destination, false),
       {0}};
-  const struct usage usage = {NULL, summary, NO_OPERANDS, {options, extra}};
-  return parse_options(&usage, &argc, &argv, error);
+  const struct command_syntax syntax = {NULL, summary, NO_OPERANDS, {options, extra}};
+  return parse_options(&syntax, &argc, &argv, error);
 }
 
 static const char *or_else(const char *given, const char *standard) {
@@ -101,15 +101,14 @@ static bool prepare(struct request *request, struct comparison *comparison, GErr
   return fine;
 }
 
-static int judge(const json_t *rows, GError **error) {
-  size_t ran = 0, wrong = 0, i;
-  const json_t *row;
-  json_array_foreach(rows, i, row) {
-    ran += !text_is(row, "status", "unsupported");
-    wrong += text_is(row, "status", "wrong");
+static int judge(const GPtrArray *rows, GError **error) {
+  size_t ran = 0, wrong = 0;
+  FOR_EACH(const struct result, row, rows) {
+    ran += row->status != RESULT_UNSUPPORTED;
+    wrong += row->status == RESULT_WRONG;
   }
   if (ran == 0)
-    return set_error(error, "nothing could run: %s", get_text(json_array_get(rows, 0), "reason"));
+    return refuse(error, "nothing could run: %s", ((const struct result *)rows->pdata[0])->reason);
   if (wrong)
     complain("%zu of %zu results are wrong", wrong, ran);
   return wrong ? EXIT_FOUND : EXIT_FINE;
@@ -122,11 +121,11 @@ int request_run(struct request *request, GError **error) {
   struct comparison comparison = {chosen_workloads, chosen_variants, problems};
   if (!prepare(request, &comparison, error))
     return EXIT_TROUBLE;
-  json_auto_t *results = comparison_run(&comparison, error);
-  if (!results)
+  g_auto(document_t) document = {.results = comparison_run(&comparison, error)};
+  if (!document.results)
     return EXIT_TROUBLE;
-  set_text(results, "sweep", request->axis);
-  int status = judge(json_object_get(results, "results"), error);
-  return !*error && destination_write(&request->destination, results, error) ? status
-                                                                             : EXIT_TROUBLE;
+  document.results->sweep = request->axis;
+  int status = judge(document.results->rows, error);
+  return !*error && destination_write(&request->destination, &document, error) ? status
+                                                                               : EXIT_TROUBLE;
 }

@@ -11,7 +11,7 @@ struct request {
   char *repeat, *warmup, *host_memory, *device;
   struct destination destination;
   /* For a sweep: the option above that takes each of `values` in turn. */
-  const char *axis;
+  enum axis axis;
   char **swept;
   char **values;
 };

@@ -16,14 +16,14 @@ int sweep_command(int argc, char **argv, GError **error) {
     return EXIT_TROUBLE;
   size_t axis = 0;
   if (!over)
-    return set_error(error, "sweep needs --over size, --over used or --over steps");
+    return refuse(error, "sweep needs --over size, --over used or --over steps");
   if (!choose_name("axis", over, axes, &axis, error))
     return EXIT_TROUBLE;
 
   g_auto(GStrv) list = g_strsplit(values ? values : standard_values[axis], ",", -1);
   if (!*list)
-    return set_error(error, "--values is empty");
-  request.axis = axes[axis];
+    return refuse(error, "--values is empty");
+  request.axis = (enum axis[]){SIZE_AXIS, USED_AXIS, STEPS_AXIS}[axis];
   request.swept = (char **[]){&request.size, &request.used, &request.steps}[axis];
   request.values = list;
   if (*request.swept)

@@ -1,0 +1,48 @@
+#include "analysis/advice/cure.h"
+
+static void append_partners(GString *cure, struct storage *storage, struct finding *finding,
+                            const struct proposal *proposal) {
+  FOR_EACH(const struct proposal, partner, proposal->partners) {
+    const char *text = proposal_text(storage, partner);
+    if (!text)
+      continue;
+    g_string_append_printf(cure, "%s %s at %s",
+                           finding->apply_with->len ? " and" : ", together with", text,
+                           place_seen_from(storage, &proposal->site->place, &partner->site->place));
+    g_ptr_array_add(finding->apply_with, (void *)partner->clause->key);
+  }
+}
+
+static void append_blocker(GString *cure, struct storage *storage,
+                           const struct proposal *proposal) {
+  const struct site *blocker = proposal->blocker;
+  if (blocker && extent_size(proposal->cut.extent) != extent_size(proposal->ideal.extent))
+    g_string_append_printf(cure, "%s%s at %s relies on the wider range; narrow both together",
+                           cure->len ? "; " : "", site_subject(blocker),
+                           place_seen_from(storage, &proposal->site->place, &blocker->place));
+}
+
+void set_cure(const struct profile *profile, struct finding *finding,
+              const struct proposal *proposal) {
+  struct storage *storage = profile->storage;
+  if (!profile->complete) {
+    finding->cure = "no advice: the program did not finish, and might have used more";
+    return;
+  }
+  const char *clause = proposal_text(storage, proposal);
+  g_autoptr(GString) cure = g_string_new(NULL);
+  if (clause) {
+    finding->suggestion = clause;
+    g_string_printf(cure, "for %s, %s is enough",
+                    profile->processes->len > 1 ? "these runs" : "this run", clause);
+    append_partners(cure, storage, finding, proposal);
+  } else if (proposal->site->origin == FROM_MAPPER) {
+    g_string_assign(cure,
+                    "the clause is in a mapper, which other directives may share; change it there");
+  } else if (!proposal->blocker) {
+    g_string_assign(cure, extent_is_empty(proposal->needed) ? "leave this copy out"
+                                                            : "copy only that part");
+  }
+  append_blocker(cure, storage, proposal);
+  finding->cure = storage_text(storage, cure->str);
+}

@@ -1,7 +1,0 @@
-/* Reads many saved files into one document, on all cores. */
-#pragma once
-
-#include "model/document.h"
-
-/* A single file comes back as it is. The error is that of the first file that has one. */
-json_t *load_merged(char **paths, size_t count, GError **error);

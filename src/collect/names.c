@@ -1,0 +1,117 @@
+#include "collect/names.h"
+
+#include "collect/sources.h"
+
+#include <inttypes.h>
+
+/* The compiler's ";first;second;line;column;;". Only `first` may hold semicolons. */
+typedef struct compiler_text {
+  char *first, *second;
+  unsigned line;
+} compiler_text_t;
+
+static void compiler_text_clear(struct compiler_text *text) {
+  g_free(text->first);
+  g_free(text->second);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(compiler_text_t, compiler_text_clear)
+
+static struct compiler_text split_text(const struct process *process, reference reference) {
+  g_auto(GStrv) parts = g_strsplit(process_text(process, reference), ";", -1);
+  guint count = g_strv_length(parts);
+  if (count < 7 || strcmp(parts[1], "unknown") == 0)
+    return (struct compiler_text){g_strdup(""), g_strdup("")};
+  struct compiler_text text = {.second = parts[count - 5],
+                               .line = (unsigned)strtoul(parts[count - 4], NULL, 10)};
+  parts[count - 5] = NULL;
+  text.first = g_strjoinv(";", parts + 1);
+  parts[count - 5] = g_strdup("");
+  return text;
+}
+
+static struct place place_at(const struct process *process, const char *folder, const char *file,
+                             unsigned line) {
+  struct storage *storage = process->profile->storage;
+  g_autofree char *source = source_line(folder, file, line);
+  return (struct place){storage_text(storage, g_str_has_prefix(file, "./") ? file + 2 : file),
+                        storage_text(storage, *file && *file != '/' ? folder : NULL), line,
+                        storage_text(storage, source), ""};
+}
+
+struct place place_of_call(const struct process *process, struct code_address call) {
+  const struct module *module = process_module(process, call.module);
+  struct source_place found = module_line_at(module, call.offset - 1);
+  g_autofree char *file = found.file;
+  return file ? place_at(process, module_folder_at(module, call.offset - 1), file, found.line)
+              : NO_PLACE;
+}
+
+/* Flang's names are ";file;item;...", the other way round from Clang's. */
+static bool is_from_flang(struct compiler_text name) {
+  return *name.first && !strchr(name.second, '.') &&
+         g_regex_match_simple("\\.f(or|tn|[0-9]{2})?$", name.first, G_REGEX_CASELESS, 0);
+}
+
+/* Flang gives a directive no location. But its clauses name the file, and its kernel the line. */
+static struct place place_of_fortran_kernel(const struct process *process,
+                                            const struct site_record *record) {
+  const char *kernel = process_text(process, record->kernel), *line = g_strrstr(kernel, "_l");
+  g_auto(compiler_text_t) name = split_text(process, record->name);
+  if (line && is_from_flang(name))
+    g_hash_table_replace(process->fortran_files, (void *)kernel, g_strdup(name.first));
+  const char *file = g_hash_table_lookup(process->fortran_files, kernel);
+  return line && file ? place_at(process, NULL, file, (unsigned)strtoul(line + 2, NULL, 10))
+                      : NO_PLACE;
+}
+
+static struct place place_without_location(const struct process *process,
+                                           const struct site_record *record) {
+  struct place place = place_of_fortran_kernel(process, record);
+  if (!*place.file)
+    place = place_of_call(process, record->caller);
+  if (!*place.file && record->caller.module) {
+    g_autofree char *name = g_path_get_basename(process_text(process, record->caller.module));
+    place.address =
+        storage_printf(process->profile->storage, "%s+0x%" PRIx64, name, record->caller.offset);
+  }
+  return place;
+}
+
+static void describe_place(const struct process *process, const struct site_record *record,
+                           struct site *site) {
+  const struct module *module = process_module(process, record->caller.module);
+  uint64_t address = record->caller.offset - 1;
+  g_auto(compiler_text_t) location = split_text(process, record->location);
+  site->function =
+      storage_text(process->profile->storage,
+                   *location.second ? location.second : module_symbol_at(module, address));
+  site->place =
+      location.line || record->origin == FROM_GLOBAL
+          ? place_at(process, module_folder_at(module, address), location.first, location.line)
+          : place_without_location(process, record);
+}
+
+void describe_names(const struct process *process, const struct site_view *view) {
+  struct storage *storage = process->profile->storage;
+  const struct site_record *record = view->record;
+  describe_place(process, record, view->site);
+
+  g_auto(compiler_text_t) name = split_text(process, record->name);
+  bool fortran = is_from_flang(name);
+  const char *expression = !is_clause(record) ? process_text(process, record->name)
+                           : fortran          ? name.second
+                                              : name.first;
+  g_auto(section_t) section = section_parse(expression);
+  if (fortran)
+    section.variable[strcspn(section.variable, "(")] = '\0';
+  if (is_clause(record) || record->origin == FROM_GLOBAL)
+    view->site->variable = storage_text(storage, section.variable);
+  view->site->expression = record->origin == FROM_DESCRIPTOR
+                               ? storage_printf(storage, "descriptor of %s", section.variable)
+                               : storage_text(storage, expression);
+}
+
+unsigned declaration_line(const struct process *process, const struct site_record *record) {
+  g_auto(compiler_text_t) name = split_text(process, record->name);
+  return name.line;
+}

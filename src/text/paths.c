@@ -1,0 +1,36 @@
+#include "text/paths.h"
+
+#include <glib.h>
+#include <stdbool.h>
+
+static bool exists(const char *folder, const char *name) {
+  g_autofree char *path = g_build_filename(folder, name, NULL);
+  return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+char *repository_root(void) {
+  g_autofree char *folder = g_get_current_dir();
+  for (char *slash = strchr(folder, '\0'); slash && slash > folder; slash = strrchr(folder, '/')) {
+    *slash = '\0';
+    if (exists(folder, ".git"))
+      return g_steal_pointer(&folder);
+  }
+  return g_get_current_dir();
+}
+
+static char *resolved(const char *path) {
+  char *real = realpath(path, NULL);
+  return real ? real : g_strdup(path);
+}
+
+char *path_below(const char *root, const char *folder, const char *file) {
+  g_autofree char *given = g_canonicalize_filename(file, *folder == '/' ? folder : NULL);
+  g_autofree char *path = resolved(given), *top = resolved(root);
+  size_t length = g_str_equal(top, "/") ? 0 : strlen(top);
+  if (strncmp(path, top, length) == 0 && path[length] == '/')
+    return g_strdup(path + length + 1);
+  for (const char *tail = path; (tail = strchr(tail, '/')) && *++tail;)
+    if (exists(root, tail))
+      return g_strdup(tail);
+  return NULL;
+}
