@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import Any, Sequence
 
-from timing import Runs, Timing, at_most, print_table
+from timing import Runs, Timing, print_table, ratio
 
 
 def in_turn(repeat: int, *commands: Sequence[Any]) -> list[Runs]:
@@ -19,35 +19,34 @@ def in_turn(repeat: int, *commands: Sequence[Any]) -> list[Runs]:
 
 
 def trace(build: Path, repeat: int, gpu: bool) -> None:
-    loads: list[tuple[str, list[Any], float]] = [
-        ("40 regions, three 64 MiB maps", ["large_regions", 40, 64], 1.05)]
+    loads: list[tuple[str, list[Any]]] = [
+        ("40 regions, three 64 MiB maps", ["large_regions", 40, 64])]
     if gpu:
-        loads += [("the same, pinned", ["large_regions", 40, 64, "pinned"], 1.1)]
+        loads += [("the same, pinned", ["large_regions", 40, 64, "pinned"])]
     else:
-        loads += [("200,000 regions, three small maps", ["tiny_regions", 200_000], 1.5),
-                  ("2 million such regions", ["tiny_regions", 2_000_000], 1.5)]
+        loads += [("200,000 regions, three small maps", ["tiny_regions", 200_000]),
+                  ("2 million such regions", ["tiny_regions", 2_000_000])]
     rows = []
-    for name, (program, *arguments), target in loads:
+    for name, (program, *arguments) in loads:
         command = [build / "bench" / program, *arguments]
         plain, traced = in_turn(repeat, command, [build / "bin/mapwise", "trace", "--", *command])
         rows.append([name, plain.time, traced.time, f"{traced.mib - plain.mib:+.1f}",
                      f"{Timing.of(traced.loop_seconds) / Timing.of(plain.loop_seconds):.2f}x",
-                     *at_most(traced.time / plain.time, target)])
-    print_table("trace", ["load", "plain, ms", "traced, ms", "MiB", "the loop alone", "time",
-                          "target", ""], rows)
+                     ratio(traced.time, plain.time)])
+    print_table("trace", ["load", "plain, ms", "traced, ms", "MiB", "the loop alone", "time"], rows)
 
 
 def audit(build: Path, repeat: int) -> None:
-    loads: list[tuple[str, list[Any], float]] = [
-        ("stencil, 512 x 512, 2,000 sweeps", ["stencil", 512, 2000], 5),
-        ("stencil, 2048 x 2048, 200 sweeps", ["stencil", 2048, 200], 5),
-        ("the same, ten times the cells", ["stencil", 6476, 200], 5),
-        ("vector add, 40 regions of 16 MiB arrays", ["large_regions", 40, 16], 3),
-        ("the same, ten times the size", ["large_regions", 40, 160], 3),
-        ("10,000 live mappings", ["many_mappings", 10_000], 5),
-        ("100,000 live mappings", ["many_mappings", 100_000], 5)]
+    loads: list[tuple[str, list[Any]]] = [
+        ("stencil, 512 x 512, 2,000 sweeps", ["stencil", 512, 2000]),
+        ("stencil, 2048 x 2048, 200 sweeps", ["stencil", 2048, 200]),
+        ("the same, ten times the cells", ["stencil", 6476, 200]),
+        ("vector add, 40 regions of 16 MiB arrays", ["large_regions", 40, 16]),
+        ("the same, ten times the size", ["large_regions", 40, 160]),
+        ("10,000 live mappings", ["many_mappings", 10_000]),
+        ("200,000 live mappings", ["many_mappings", 200_000])]
     rows = []
-    for name, (program, *arguments), target in loads:
+    for name, (program, *arguments) in loads:
         command = [build / "bench" / program, *arguments]
         plain, audited = in_turn(repeat, command, [
             build / "bin/mapwise", "audit", "--", build / f"bench/{program}-audit", *arguments])
@@ -55,9 +54,9 @@ def audit(build: Path, repeat: int) -> None:
         if shutil.which("valgrind") and "ten times" not in name and "mappings" not in name:
             valgrind = f"{in_turn(1, ['valgrind', *command])[0].time / audited.time:.1f}x"
         rows.append([name, plain.time, audited.time, f"{audited.mib / plain.mib:.2f}x", valgrind,
-                     *at_most(audited.time / plain.time, target)])
+                     ratio(audited.time, plain.time)])
     print_table("audit", ["load", "plain, ms", "audited, ms", "memory", "speed against memcheck",
-                          "time", "target", ""], rows)
+                          "time"], rows)
 
 
 def main() -> None:

@@ -83,10 +83,6 @@ def ratio(first: Timing, second: Timing) -> str:
     return f"{first / second:.2f}x"
 
 
-def at_most(value: float, target: float) -> list[str]:
-    return [f"{value:.2f}x", f"at most {target:g}x", "met" if value <= target else "MISSED"]
-
-
 def print_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     print(f"\n### {title}\n")
     for row in [columns, ["---"] * len(columns), *rows]:

@@ -53,7 +53,7 @@ def test_a_global_pointer_is_told_from_a_firstprivate_of_its_size(here):
         global = calloc(100, sizeof *global);
         int pair[2] = {1, 2};
         #pragma omp target map(from: global[0:100]) firstprivate(pair)
-        global[0] = pair[1];""", before="int *global;")))
+        global[0] = pair[1];""", before="int *global;\n#pragma omp declare target(global)\n")))
     assert {site["expression"]: site["h2d_bytes"] for site in profile["sites"] if site["h2d_bytes"]} == {
         "pointer attachment": 8, "firstprivate variables": 8}
 

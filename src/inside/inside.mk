@@ -3,7 +3,7 @@
 # They are compiled apart, so that they export only what they must.
 preloaded = $(patsubst %.c,$(BUILD)/obj/preloaded/%.o,$(filter-out $(2),$(wildcard $(1))))
 TRACER_OBJECTS := $(call preloaded,$(RECORDER_SOURCES) src/llvm/runtime/entries.c \
-  src/llvm/runtime/support.c src/inside/trace/*.c,src/inside/trace/standalone.c)
+  src/llvm/runtime/support.c src/inside/core/*.c src/inside/trace/*.c,src/inside/trace/standalone.c)
 AUDIT_OBJECTS := $(call preloaded,src/inside/audit/*.c)
 PRELOADED_FLAGS := -fvisibility=hidden -ftls-model=initial-exec -flto
 PRODUCTS += $(PRIVATE)/libmapwise-trace.so $(PRIVATE)/libmapwise-audit.so

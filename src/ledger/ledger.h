@@ -31,6 +31,7 @@ struct ledger_header {
   bool has_device_code, gcc_offload;
   bool shared_memory; /* It requires unified shared memory, or a device mapped without copying. */
   bool audited, untracked_memory;
+  bool steps_left_out;        /* There were too many different steps to keep them all. */
   uint32_t untraced_programs; /* That it started without the tracer, as `env -i` does. */
   reference unsupported;      /* Why its LLVM version cannot be traced, as text. */
   uint64_t constructs, fallbacks;
@@ -43,7 +44,10 @@ enum record_kind {
   RECORD_USER,
   RECORD_COPY_BACK,
   RECORD_FAULT,
-  RECORD_IMAGE
+  RECORD_IMAGE,
+  RECORD_STACK, /* These three are in ledger/arrays.h. */
+  RECORD_ARRAY,
+  RECORD_STEP,
 };
 
 struct record {

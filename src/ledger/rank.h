@@ -12,12 +12,19 @@ static inline int first_number_in(const char *const *variables, int otherwise) {
   return otherwise;
 }
 
+/* A launcher's own variables come before Slurm's, which may describe the job around it. */
 static inline int mpi_rank(void) {
-  return first_number_in(
-      (const char *[]){"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "SLURM_PROCID", NULL}, -1);
+  return first_number_in((const char *[]){"OMPI_COMM_WORLD_RANK", "MV2_COMM_WORLD_RANK", "PMI_RANK",
+                                          "PMIX_RANK", "PALS_RANKID", "ALPS_APP_PE",
+                                          "FLUX_TASK_RANK", "JSM_NAMESPACE_RANK", "SLURM_PROCID",
+                                          NULL},
+                         -1);
 }
 
+/* 0 where the launcher does not tell, as Cray PALS and ALPS do not. */
 static inline int mpi_ranks(void) {
-  return first_number_in(
-      (const char *[]){"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS", NULL}, 0);
+  return first_number_in((const char *[]){"OMPI_COMM_WORLD_SIZE", "MV2_COMM_WORLD_SIZE", "PMI_SIZE",
+                                          "FLUX_JOB_SIZE", "JSM_NAMESPACE_SIZE",
+                                          "SLURM_STEP_NUM_TASKS", NULL},
+                         0);
 }

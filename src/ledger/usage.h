@@ -23,6 +23,14 @@ struct usage {
   uint64_t judged_bytes[2], needed_bytes[2];
   bool sometimes_empty; /* An execution named no elements, perhaps of a null pointer. */
   bool escaped;         /* The device address was handed to host code. */
+  /* What became of the new values that this site's downloads brought, in bytes. The host read them,
+   * or they were sent to a device again. Both err on the high side. */
+  uint64_t host_read_bytes, resent_bytes;
+  bool maybe_read;     /* Code without hooks ran while some were unread, and may have read them. */
+  bool presence_asked; /* By omp_target_is_present() or the `present` modifier, of its data. */
+  bool partly_present; /* An implicit map of this site found only a part of its variable. */
+  bool unseen;         /* Its array has accesses that were not seen; the array says why. */
+  uint32_t alignment;  /* The least of any mapped start in host memory, up to 64; 0 for none. */
 };
 
 /* All that kernels touched, by any kind of evidence. */

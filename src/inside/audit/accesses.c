@@ -6,7 +6,8 @@
 #include "inside/audit/faults.h"
 #include "inside/audit/kernels.h"
 #include "inside/audit/shadow.h"
-#include "inside/trace/books.h"
+#include "inside/core/ledger_writer.h"
+#include "inside/core/tracer_lock.h"
 
 /* Up to here a partly filled value is a struct with padding or with room to spare. */
 enum { LARGEST_STRUCT = 256 };
@@ -88,13 +89,13 @@ void device_access(struct span span, bool writes, const void *access) {
     return;
   if ((common & needed) == needed) {
     record_access(span, writes);
-  } else if (!watcher) {
+  } else if (!subscriber) {
     /* An audit build that runs by itself gets out of its own way. */
     shadow_set(span_hull(page_around(span.begin), span), DEVICE_OWN);
-  } else if (!books_held() && books_open()) {
-    books_lock();
+  } else if (!tracer_lock_is_mine() && ledger_open()) {
+    tracer_lock();
     examine(span, writes, access);
-    books_unlock();
+    tracer_unlock();
   }
 }
 
@@ -113,17 +114,17 @@ static void host_write(struct span span) {
 
 static void host_read(struct span span, const void *access) {
   FOR_EACH_RUN(run, span, HOST_STALE | MAPPED)
-    if (run.state == HOST_STALE && !books_held() && books_open()) {
-      books_lock();
+    if (run.state == HOST_STALE && !tracer_lock_is_mine() && ledger_open()) {
+      tracer_lock();
       coherence_stale_host_read(run.span, access);
-      books_unlock();
+      tracer_unlock();
     }
 }
 
 EXPORT void mapwise_audit_host_access(uintptr_t address, size_t size, bool writes,
                                       const void *caller) {
   struct span span = span_of((void *)address, size);
-  if (!shadow_ready || !watcher || !shadow_any_page_marked(span))
+  if (!shadow_ready || !subscriber || !shadow_any_page_marked(span))
     return;
   if (writes)
     host_write(span);

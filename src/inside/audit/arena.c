@@ -2,7 +2,7 @@
 
 #include "base/basics.h"
 #include "inside/audit/shadow.h"
-#include "inside/trace/books.h"
+#include "inside/core/memory.h"
 
 #include <sys/mman.h>
 
@@ -38,7 +38,7 @@ static struct slot *new_slot(size_t size) {
   if (size > ARENA_BEGIN + ARENA_BYTES - begin)
     return NULL;
   next_slot = begin + size;
-  struct slot *slot = books_allocate(sizeof *slot);
+  struct slot *slot = allocate_zeroed(sizeof *slot);
   slot->span = (struct span){begin, begin + size};
   span_set_add(&slots, &slot->span);
   return slot;

@@ -6,8 +6,9 @@
 #include "inside/audit/images.h"
 #include "inside/audit/kernels.h"
 #include "inside/audit/shadow.h"
-#include "inside/trace/books.h"
-#include "inside/trace/interpose.h"
+#include "inside/core/interpose.h"
+#include "inside/core/ledger_writer.h"
+#include "inside/trace/tracing.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -110,25 +111,19 @@ static void process_ends(void) {
     evidence_settle(mirror);
 }
 
-static const struct watcher audit = {.library_loaded = images_note_library,
-                                     .image_loaded = images_note_image,
-                                     .construct_begins = construct_begins,
-                                     .construct_ends = construct_ends,
-                                     .allocating = mirror_prepare,
-                                     .allocated = mirror_create,
-                                     .releasing = releasing,
-                                     .downloading = downloading,
-                                     .transferred = transferred,
-                                     .kernel_begins = launching,
-                                     .kernel_ends = kernel_ends,
-                                     .address_escapes = address_escapes,
-                                     .fork_begins = shadow_lock_queue,
-                                     .fork_ends = shadow_unlock_queue,
-                                     .process_ends = process_ends};
-
-bool tracer_is_wanted(void) {
-  return getenv(AUDIT_VARIABLE);
-}
+static const struct subscriber audit = {.library_loaded = images_note_library,
+                                        .image_loaded = images_note_image,
+                                        .construct_begins = construct_begins,
+                                        .construct_ends = construct_ends,
+                                        .allocating = mirror_prepare,
+                                        .allocated = mirror_create,
+                                        .releasing = releasing,
+                                        .downloading = downloading,
+                                        .transferred = transferred,
+                                        .kernel_begins = launching,
+                                        .kernel_ends = kernel_ends,
+                                        .address_escapes = address_escapes,
+                                        .process_ends = process_ends};
 
 /* Every program and library from `mapwise cc` calls this first. */
 EXPORT void mapwise_audit_start(void) {
@@ -144,5 +139,5 @@ EXPORT void mapwise_audit_start(void) {
     return;
   heap_watch_runtime();
   ledger->audited = true;
-  watcher = &audit;
+  subscriber = &audit;
 }

@@ -3,7 +3,7 @@
 #include "base/basics.h"
 #include "inside/audit/faults.h"
 #include "inside/audit/shadow.h"
-#include "inside/trace/books.h"
+#include "inside/core/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -186,7 +186,7 @@ static void drop_ghosts(struct span host) {
 
 static void leave_ghost(const struct mirror *mirror, struct span memory) {
   const struct part *part = mirror_part(mirror, memory.begin);
-  struct ghost *ghost = books_allocate(sizeof *ghost);
+  struct ghost *ghost = allocate_zeroed(sizeof *ghost);
   *ghost = (struct ghost){on_host(mirror, memory), part->base - mirror->distance, part->site};
   drop_ghosts(ghost->host);
   span_set_add(&ghosts, &ghost->host);

@@ -3,7 +3,9 @@
 #include "base/basics.h"
 #include "inside/audit/faults.h"
 #include "inside/audit/shadow.h"
-#include "inside/trace/books.h"
+#include "inside/core/ledger_writer.h"
+#include "inside/core/memory.h"
+#include "inside/core/records.h"
 
 #include <stdlib.h>
 
@@ -65,11 +67,12 @@ void evidence_note_ranges(const struct construct *construct) {
 static void add_link(enum record_kind kind, const struct site_record *site,
                      const struct site_record *other, enum link_part part, struct extent range,
                      int64_t shift, bool binding) {
-  struct link_record **slot = (struct link_record **)record_slot(kind, site, other);
+  struct link_record **slot = (struct link_record **)record_slots(
+      &(struct record_key){kind, 0, {(uintptr_t)site, (uintptr_t)other}}, 1);
   if (!*slot) {
-    *slot = books_add(kind, sizeof **slot);
-    (*slot)->site = books_reference(site);
-    (*slot)->other = books_reference(other);
+    *slot = ledger_add(kind, sizeof **slot);
+    (*slot)->site = ledger_reference(site);
+    (*slot)->other = ledger_reference(other);
     (*slot)->shift = shift;
   }
   struct link_record *link = *slot;
@@ -128,7 +131,7 @@ static void judge_upload(const struct mirror *mirror, const struct upload *uploa
 static void keep_upload(struct mirror *mirror, struct upload upload) {
   if (!span_size(upload.memory))
     return;
-  struct upload *kept = books_allocate(sizeof *kept);
+  struct upload *kept = allocate_zeroed(sizeof *kept);
   *kept = upload;
   span_set_add(&mirror->uploads, &kept->memory);
 }

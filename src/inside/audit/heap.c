@@ -3,9 +3,9 @@
 #include "inside/audit/coherence.h"
 #include "inside/audit/kernels.h"
 #include "inside/audit/shadow.h"
-#include "inside/trace/books.h"
-#include "inside/trace/interpose.h"
-#include "inside/trace/modules.h"
+#include "inside/core/interpose.h"
+#include "inside/core/modules.h"
+#include "inside/core/tracer_lock.h"
 
 #include <dlfcn.h>
 #include <malloc.h>
@@ -45,13 +45,13 @@ static const struct allocator *original(void) {
 void heap_watch_runtime(void) {
   struct module_place place;
   if (module_of((uintptr_t)dlsym(RTLD_DEFAULT, "__kmpc_fork_call"), &place))
-    runtime_code = place.segment;
+    runtime_code = place.memory;
 }
 
 /* What is allocated while a kernel runs may be the kernel's. */
 static void *allocated(void *memory, size_t bytes, const void *caller) {
   if (memory && (kernels_running || span_contains(runtime_code, span_of(caller, 1))) &&
-      !books_held()) {
+      !tracer_lock_is_mine()) {
     shadow_mark_pages(span_of(memory, bytes));
     shadow_change(span_of(memory, bytes), 0, DEVICE_OWN);
   }
@@ -63,7 +63,7 @@ static struct span block_at(void *memory) {
 }
 
 static bool may_be_known(struct span span) {
-  return !books_held() && shadow_any_page_marked(span);
+  return !tracer_lock_is_mine() && shadow_any_page_marked(span);
 }
 
 void heap_catch_up(void) {
@@ -82,13 +82,12 @@ static void free_later(struct waiting_block *block) {
 }
 
 static bool try_to_forget(void *memory) {
-  if (!memory || !watcher || !may_be_known(block_at(memory)))
+  if (!memory || !subscriber || !may_be_known(block_at(memory)))
     return true;
-  if (!books_try_lock())
-    return false;
+  tracer_lock();
   coherence_forget(block_at(memory));
   heap_catch_up();
-  books_unlock();
+  tracer_unlock();
   return true;
 }
 
@@ -122,7 +121,7 @@ EXPORT void *realloc(void *memory, size_t bytes) {
 }
 
 EXPORT void free(void *memory) {
-  if (!memory || (watcher && in_arena((uintptr_t)memory)))
+  if (!memory || (subscriber && in_arena((uintptr_t)memory)))
     return;
   if (try_to_forget(memory))
     original()->free(memory);
@@ -132,10 +131,10 @@ EXPORT void free(void *memory) {
 
 /* This cannot be put off, because the caller may map something else at the same address. */
 EXPORT int munmap(void *memory, size_t bytes) {
-  if (watcher && may_be_known(span_of(memory, bytes))) {
-    books_lock();
+  if (subscriber && may_be_known(span_of(memory, bytes))) {
+    tracer_lock();
     coherence_forget(span_of(memory, bytes));
-    books_unlock();
+    tracer_unlock();
   }
   return original()->munmap(memory, bytes);
 }

@@ -1,6 +1,6 @@
 /* Input and output that host code does in bulk, where no hook sees it. */
 #include "inside/audit/layout.h"
-#include "inside/trace/interpose.h"
+#include "inside/core/interpose.h"
 
 #include <stdio.h>
 #include <unistd.h>

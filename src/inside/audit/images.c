@@ -3,7 +3,9 @@
 #include "inside/audit/accesses.h"
 #include "inside/audit/mirrors.h"
 #include "inside/audit/shadow.h"
-#include "inside/trace/books.h"
+#include "inside/core/ledger_writer.h"
+#include "inside/core/memory.h"
+#include "inside/core/tracer_lock.h"
 #include "llvm/runtime/entries.h"
 
 #include <dlfcn.h>
@@ -27,11 +29,11 @@ void images_note_library(const struct offload_library *library) {
   for (size_t i = 0; offload_entry_read(library, i, &entry); i++) {
     if (!entry.size || entry.flags & (ENTRY_LINK | ENTRY_INDIRECT | ENTRY_REQUIRES))
       continue;
-    variables = books_grow(variables, (variable_count + 1) * sizeof *variables);
+    variables = reallocate(variables, (variable_count + 1) * sizeof *variables);
     size_t bytes = strlen(entry.name) + 1;
     struct span host = span_of(entry.address, entry.size);
     variables[variable_count++] =
-        (struct variable){host, memcpy(books_allocate(bytes), entry.name, bytes)};
+        (struct variable){host, memcpy(allocate_zeroed(bytes), entry.name, bytes)};
     shadow_mark_pages(host);
     shadow_change(host, 0, HOST_WATCHED);
   }
@@ -60,28 +62,28 @@ static bool is_instrumented(void *image) {
 }
 
 static void mirror_variables(int device, void *image) {
-  books_lock();
+  tracer_lock();
   for (size_t i = 0; i < variable_count; i++) {
     struct variable variable = variables[i];
-    books_unlock();
+    tracer_unlock();
     void *copy = dlsym(image, variable.name);
-    books_lock();
+    tracer_lock();
     if (copy && (uintptr_t)copy != variable.host.begin)
       mirror_create_global(device, variable.host, (uintptr_t)copy, variable.name);
   }
-  books_unlock();
+  tracer_unlock();
 }
 
 void images_note_image(int device, const char *path) {
   void *image = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
   bool instrumented = image && is_instrumented(image);
-  books_lock();
+  tracer_lock();
   keep_copy(path);
-  reference text = books_text(path);
-  struct image_record *record = books_add(RECORD_IMAGE, sizeof *record);
+  reference text = ledger_text(path);
+  struct image_record *record = ledger_add(RECORD_IMAGE, sizeof *record);
   record->path = text;
   record->instrumented = instrumented;
-  books_unlock();
+  tracer_unlock();
   if (image)
     mirror_variables(device, image);
 }

@@ -3,8 +3,9 @@
 #include "base/basics.h"
 #include "inside/audit/faults.h"
 #include "inside/audit/shadow.h"
-#include "inside/trace/books.h"
-#include "inside/trace/modules.h"
+#include "inside/core/ledger_writer.h"
+#include "inside/core/memory.h"
+#include "inside/core/modules.h"
 #include "llvm/image_path.h"
 
 #include <pthread.h>
@@ -33,7 +34,7 @@ static _Thread_local struct stack *own_stack;
 static struct stack *register_stack(void) {
   if (own_stack)
     return own_stack;
-  own_stack = books_allocate(sizeof *own_stack);
+  own_stack = allocate_zeroed(sizeof *own_stack);
   own_stack->is_main = gettid() == getpid();
   pthread_attr_t attributes;
   void *lowest = NULL;

@@ -2,7 +2,9 @@
 
 #include "base/basics.h"
 #include "inside/audit/shadow.h"
-#include "inside/trace/books.h"
+#include "inside/core/ledger_writer.h"
+#include "inside/core/memory.h"
+#include "inside/core/tracer_lock.h"
 
 #include <stdlib.h>
 
@@ -27,7 +29,7 @@ void mirror_prepare(const struct event *event, const struct clause *clause) {
 
 void *mirror_claim_memory(size_t bytes) {
   if (!prepared.slot || prepared.claimed || span_size(prepared.slot->block) != bytes ||
-      books_held())
+      tracer_lock_is_mine())
     return NULL;
   prepared.claimed = true;
   return (void *)prepared.slot->block.begin;
@@ -45,7 +47,7 @@ static void enlist(struct mirror *mirror) {
 static struct mirror *add_part(struct mirror *mirror, struct part part) {
   /* Room for a power of two of them. */
   if (mirror->part_count && !(mirror->part_count & (mirror->part_count - 1)))
-    mirror = books_grow(mirror, sizeof *mirror + 2 * mirror->part_count * sizeof part);
+    mirror = reallocate(mirror, sizeof *mirror + 2 * mirror->part_count * sizeof part);
   mirror->parts[mirror->part_count++] = part;
   return mirror;
 }
@@ -85,7 +87,7 @@ void mirror_create(struct mapping *mapping, const struct construct *construct) {
       arena_free(slot);
     return;
   }
-  struct mirror *mirror = books_allocate(sizeof *mirror + sizeof(struct part));
+  struct mirror *mirror = allocate_zeroed(sizeof *mirror + sizeof(struct part));
   *mirror = (struct mirror){.host = mapping->host,
                             .memory = span_size(mapping->host)
                                           ? span_shifted(mapping->host, mapping->distance)
@@ -105,7 +107,7 @@ void mirror_create_global(int device, struct span host, uintptr_t device_address
   struct span memory = span_of((void *)device_address, span_size(host));
   if (mirror_of_host(device, host))
     return;
-  struct mirror *mirror = books_allocate(sizeof *mirror + sizeof(struct part));
+  struct mirror *mirror = allocate_zeroed(sizeof *mirror + sizeof(struct part));
   *mirror = (struct mirror){
       .host = host, .memory = memory, .distance = memory.begin - host.begin, .device = device};
   struct site_record *site =

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "inside/audit/arena.h"
-#include "inside/trace/watcher.h"
+#include "inside/trace/subscriber.h"
 
 /* What one clause put into a mirror. A struct's members share one mirror. */
 struct part {

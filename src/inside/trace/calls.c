@@ -1,8 +1,10 @@
-/* OpenMP's device memory routines, and GCC's entry points. */
-#include "inside/trace/books.h"
+/* OpenMP's device memory routines. */
+#include "inside/core/interpose.h"
+#include "inside/core/ledger_writer.h"
+#include "inside/core/tracer_lock.h"
 #include "inside/trace/events.h"
-#include "inside/trace/interpose.h"
 #include "inside/trace/operations.h"
+#include "inside/trace/tracing.h"
 
 #include <omp.h>
 
@@ -22,10 +24,10 @@ static bool enter(struct construct *construct, enum call_kind kind, const char *
                   const void *caller) {
   if (!tracing() || (current_construct && current_construct->kind == API_CALL))
     return false;
-  books_lock();
+  tracer_lock();
   construct_init_call(construct, kind, function, caller);
   operations_enter(construct);
-  books_unlock();
+  tracer_unlock();
   return true;
 }
 
@@ -94,24 +96,3 @@ EXPORT void *omp_get_mapped_ptr(const void *host, int device) {
     operations_hand_out(address);
   return address;
 }
-
-/* GCC's runtime has no OMPT. All that can be done is to notice that a program uses it. */
-#define GCC_ENTRY_POINT(name, parameters, arguments)                                               \
-  EXPORT void name parameters;                                                                     \
-  void name parameters {                                                                           \
-    if (tracing())                                                                                 \
-      ledger->gcc_offload = true;                                                                  \
-    ORIGINAL(name) arguments;                                                                      \
-  }
-
-GCC_ENTRY_POINT(GOMP_target_ext,
-                (int device, void *kernel, size_t count, void *addresses, void *sizes, void *kinds,
-                 unsigned flags, void *dependences, void *arguments),
-                (device, kernel, count, addresses, sizes, kinds, flags, dependences, arguments))
-GCC_ENTRY_POINT(GOMP_target_data_ext,
-                (int device, size_t count, void *addresses, void *sizes, void *kinds),
-                (device, count, addresses, sizes, kinds))
-GCC_ENTRY_POINT(GOMP_target_enter_exit_data,
-                (int device, size_t count, void *addresses, void *sizes, void *kinds,
-                 unsigned flags, void *dependences),
-                (device, count, addresses, sizes, kinds, flags, dependences))

@@ -1,6 +1,8 @@
 #include "inside/trace/construct.h"
 
-#include "inside/trace/books.h"
+#include "base/basics.h"
+#include "inside/core/ledger_writer.h"
+#include "inside/core/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +14,7 @@ static struct clause *append(struct construct *construct, void *base, void *begi
   if (construct->count == construct->capacity) {
     bool was_inline = construct->clauses == construct->inline_clauses;
     construct->capacity *= 2;
-    construct->clauses = books_grow(was_inline ? NULL : construct->clauses,
+    construct->clauses = reallocate(was_inline ? NULL : construct->clauses,
                                     construct->capacity * sizeof(struct clause));
     if (was_inline)
       memcpy(construct->clauses, construct->inline_clauses, sizeof construct->inline_clauses);
@@ -32,7 +34,7 @@ static void init(struct construct *construct, enum construct_kind kind, struct s
   construct->call = CALL_COPY;
   construct->key = key;
   construct->caller = caller;
-  construct->kernel = NULL;
+  construct->kernel = construct->newly_present = NULL;
   construct->clauses = construct->inline_clauses;
   construct->capacity = INLINE_CLAUSES;
   construct->count = construct->cursor = 0;
@@ -42,7 +44,7 @@ static void init(struct construct *construct, enum construct_kind kind, struct s
 static struct site_record *new_site(const struct construct *construct, struct site_key key,
                                     enum site_origin origin, const char *name, uint64_t map_type) {
   struct site_record *site = site_new(key, origin, name, map_type, construct->caller);
-  site->kernel = books_text(sites_kernel_name(construct->kernel));
+  site->kernel = ledger_text(sites_kernel_name(construct->kernel));
   return site;
 }
 
@@ -59,16 +61,26 @@ static bool is_descriptor(const struct map_arguments *maps, size_t i, size_t cou
          (uint64_t)maps->types[i + 1] & MAP_POINTEE;
 }
 
+/* Without debug information a directive is known by its call. The optimiser merges the calls of
+ * directives in different branches, which then differ only in what they pass. */
+static uintptr_t signature_of(const struct map_arguments *maps, size_t count, const void *kernel) {
+  uintptr_t signature = (uintptr_t)kernel;
+  for (size_t i = 0; i < count; i++)
+    signature = signature * 31 + (uint64_t)maps->types[i];
+  return signature;
+}
+
 void construct_init_directive(struct construct *construct, enum construct_kind kind,
                               const struct source_location *location, int device, size_t count,
                               const struct map_arguments *maps, const void *caller,
                               const void *kernel) {
   /* The two ends of a `target data` region share their names, and so their sites. */
   struct site_key key = {location ? location->text : NULL,
-                         maps->names ? (const void *)maps->names : caller, device};
+                         maps->names ? (const void *)maps->names : caller, device, (uint32_t)count,
+                         maps->names ? (uintptr_t)kernel : signature_of(maps, count, kernel)};
   init(construct, kind, key, caller);
   construct->kernel = kernel;
-  struct site_record **sites = sites_of(key, count + 1) + 1;
+  struct site_record **sites = sites_of(key) + 1;
   for (size_t i = 0; i < count; i++) {
     uint64_t type = (uint64_t)maps->types[i];
     if (type & (MAP_LITERAL | MAP_ATTACH))
@@ -99,8 +111,9 @@ void construct_init_call(struct construct *construct, enum call_kind call, const
 /* A site beside the directive's own, told apart by `identity`. */
 static struct site_record **side_slot(const struct construct *construct, uintptr_t identity) {
   struct site_key key = construct->key;
-  key.identity = (const void *)((uintptr_t)key.identity ^ identity << 16);
-  return sites_of(key, 1);
+  key.variant ^= scramble(identity);
+  key.clause_count = 0;
+  return sites_of(key);
 }
 
 void construct_add_component(struct construct *construct, void *base, void *begin, int64_t size,
@@ -127,8 +140,8 @@ void construct_close(struct construct *construct) {
        clause++)
     if (maps && clause->site && span_size(clause->host) && !clause->allocated &&
         !clause->moved[UP] && !clause->moved[DOWN] && clause->type & (MAP_TO | MAP_FROM) &&
-        !(clause->type & MAP_FIRSTPRIVATE))
-      clause->site->totals.present++;
+        !(clause->type & MAP_FIRSTPRIVATE) && clause->site->totals.present++ == 0)
+      construct->newly_present = (const void *)clause->host.begin;
   if (construct->clauses != construct->inline_clauses)
     free(construct->clauses);
 }
@@ -136,7 +149,7 @@ void construct_close(struct construct *construct) {
 struct site_record *construct_site(struct construct *construct, int device) {
   struct site_key key = construct->key;
   key.device = device;
-  struct site_record **site = sites_of(key, 1);
+  struct site_record **site = sites_of(key);
   if (*site)
     return *site;
   if (construct->kind != API_CALL)

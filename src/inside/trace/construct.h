@@ -33,6 +33,7 @@ struct construct {
   const char *function;
   struct site_key key;
   const void *caller, *kernel;
+  const void *newly_present; /* Once closed: the data of a clause that, for once, did nothing. */
   struct clause *clauses;
   size_t count, capacity, cursor;
   bool launched; /* After its kernel, a construct's mappers run a second time. */

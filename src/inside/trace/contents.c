@@ -1,6 +1,7 @@
 #include "inside/trace/contents.h"
 
-#include "inside/trace/books.h"
+#include "inside/core/ledger_writer.h"
+#include "inside/core/memory.h"
 #include "inside/trace/hashers.h"
 
 #include <stdlib.h>
@@ -31,7 +32,7 @@ void contents_begin(struct contents *contents, const struct event *event, bool r
   *print = fingerprint_of(span_of(event->host, event->bytes));
   print->hashes = block_count(print) <= INLINE_HASHES
                       ? contents->inline_hashes
-                      : books_grow(NULL, block_count(print) * sizeof(uint64_t));
+                      : reallocate(NULL, block_count(print) * sizeof(uint64_t));
   bool up = event->kind == EVENT_UPLOAD, readable = recorder_is_host_device(event->device);
   contents->source = up || !readable ? event->host : event->device_memory;
   contents->hashing = (up || readable) && hashers_start(print, contents->source);
@@ -97,7 +98,7 @@ size_t contents_judge(struct contents *contents, const struct event *event,
                                                                    : SENT_AGAIN;
     cost_add(&site->totals.waste[kind], wasted,
              (uint64_t)((double)ticks * (double)wasted / (double)event->bytes));
-    site->waste_partner[kind] = books_reference(repeats.site);
+    site->waste_partner[kind] = ledger_reference(repeats.site);
   }
   contents_discard(contents);
   return wasted;

@@ -22,7 +22,7 @@ void contents_begin(struct contents *contents, const struct event *event, bool r
 /* Once the data has arrived. */
 void contents_hash(struct contents *contents);
 
-/* Books any waste on `site`, and returns its bytes. Needs the lock. */
+/* Records any waste for `site`, and returns its bytes. Needs the lock. */
 size_t contents_judge(struct contents *contents, const struct event *event,
                       const struct mapping *mapping, struct site_record *site, uint64_t ticks);
 

@@ -1,9 +1,10 @@
 #include "inside/trace/events.h"
 
 #include "base/basics.h"
-#include "inside/trace/books.h"
+#include "inside/core/ledger_writer.h"
+#include "inside/core/tracer_lock.h"
 #include "inside/trace/operations.h"
-#include "inside/trace/watcher.h"
+#include "inside/trace/subscriber.h"
 
 /* For events that come outside any construct, and for libmapwise's calls. */
 static _Thread_local struct construct own_construct;
@@ -22,9 +23,9 @@ static struct expected_call *expected_call_for(const void *destination) {
 
 void events_expect(const void *destination, enum call_kind call, const char *function,
                    const void *caller) {
-  books_lock();
+  tracer_lock();
   *expected_call_for(destination) = (struct expected_call){destination, caller, function, call};
-  books_unlock();
+  tracer_unlock();
 }
 
 static void enter_own(enum call_kind call, const char *function, const void *caller) {
@@ -49,26 +50,26 @@ static bool is_operation(const struct event *event) {
 }
 
 static void note_image(const struct event *event) {
-  books_lock();
+  tracer_lock();
   ledger->gpus |= (uint64_t)!recorder_is_host_device(event->device) << event->device % MAX_DEVICES;
-  books_unlock();
-  if (watcher && event->host)
-    watcher->image_loaded(event->device, event->host);
+  tracer_unlock();
+  if (subscriber && event->host)
+    subscriber->image_loaded(event->device, event->host);
 }
 
 static void begin(const struct event *event) {
-  if (!books_open() || !is_operation(event))
+  if (!ledger_open() || !is_operation(event))
     return;
   if (!current_construct && event->kind != EVENT_RELEASE) {
-    books_lock();
+    tracer_lock();
     enter_unannounced(event);
-    books_unlock();
+    tracer_unlock();
   }
   operation_begins(event);
 }
 
 static void end(const struct event *event) {
-  if (!books_open())
+  if (!ledger_open())
     return;
   if (event->kind == EVENT_IMAGE)
     note_image(event);
@@ -81,15 +82,15 @@ static void end(const struct event *event) {
 }
 
 static void enter_library(struct library_call call) {
-  if (library_depth++ > 0 || !books_open())
+  if (library_depth++ > 0 || !ledger_open())
     return;
-  books_lock();
+  tracer_lock();
   enter_own(CALL_LIBRARY, call.function, call.caller);
-  books_unlock();
+  tracer_unlock();
 }
 
 static void leave_library(void) {
-  if (--library_depth == 0 && books_open())
+  if (--library_depth == 0 && ledger_open())
     operations_leave(&own_construct);
 }
 

@@ -20,41 +20,40 @@ static struct {
   const char *contents;
   atomic_bool open; /* Helpers may join the job. */
   atomic_size_t next_block, working;
-} crew;
+} job;
 
 static atomic_flag taken = ATOMIC_FLAG_INIT;
 
 static void hash_blocks(void) {
-  size_t count = block_count(&crew.print);
-  for (size_t first; (first = atomic_fetch_add(&crew.next_block, BLOCKS_A_TURN)) < count;)
-    fingerprint_fill(&crew.print, crew.contents, first, min_size(first + BLOCKS_A_TURN, count));
+  size_t count = block_count(&job.print);
+  for (size_t first; (first = atomic_fetch_add(&job.next_block, BLOCKS_A_TURN)) < count;)
+    fingerprint_fill(&job.print, job.contents, first, min_size(first + BLOCKS_A_TURN, count));
 }
 
 static void *help(void *unused) {
   for (;;) {
-    sem_wait(&crew.calls);
-    crew.working++;
-    if (crew.open)
+    sem_wait(&job.calls);
+    job.working++;
+    if (job.open)
       hash_blocks();
-    crew.working--;
+    job.working--;
   }
   return NULL;
 }
 
 /* The helpers take no signals, which are the program's. */
-static void hire(void) {
-  crew.process = getpid();
-  crew.helpers = crew.working = 0;
-  sem_init(&crew.calls, 0, 0);
+static void start_helpers(void) {
+  job.process = getpid();
+  job.helpers = job.working = 0;
+  sem_init(&job.calls, 0, 0);
   cpu_set_t cores;
   size_t wanted = sched_getaffinity(0, sizeof cores, &cores) ? 0 : (size_t)CPU_COUNT(&cores) - 1;
   sigset_t all, before;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before);
   pthread_t thread;
-  for (;
-       crew.helpers < min_size(wanted, MOST_HELPERS) && !pthread_create(&thread, NULL, help, NULL);
-       crew.helpers++)
+  for (; job.helpers < min_size(wanted, MOST_HELPERS) && !pthread_create(&thread, NULL, help, NULL);
+       job.helpers++)
     pthread_detach(thread);
   pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
@@ -63,14 +62,14 @@ bool hashers_start(const struct fingerprint *print, const char *contents) {
   size_t wanted = span_size(print->span) / bytes_per_helper;
   if (wanted == 0 || atomic_flag_test_and_set(&taken))
     return false;
-  if (crew.process != getpid())
-    hire();
-  crew.print = *print;
-  crew.contents = contents;
-  crew.next_block = 0;
-  crew.open = true;
-  for (size_t i = 0; i < min_size(wanted, crew.helpers); i++)
-    sem_post(&crew.calls);
+  if (job.process != getpid())
+    start_helpers();
+  job.print = *print;
+  job.contents = contents;
+  job.next_block = 0;
+  job.open = true;
+  for (size_t i = 0; i < min_size(wanted, job.helpers); i++)
+    sem_post(&job.calls);
   return true;
 }
 
@@ -80,8 +79,8 @@ void hashers_finish(const struct fingerprint *print, const char *contents, bool 
     return;
   }
   hash_blocks();
-  crew.open = false;
-  while (crew.working)
+  job.open = false;
+  while (job.working)
     sched_yield();
   atomic_flag_clear(&taken);
 }

@@ -10,67 +10,67 @@ enum { WAS_DOWNLOAD = 1 };
 /* Beyond this the oldest copies are forgotten. A large copy weighs no more than a small one, since
  * its hashes are a fixed 0.2% of data that the program holds anyway. */
 static const size_t most_weight = 12 * MIB;
-enum { WEIGHED_BLOCKS = 32, BOOKKEEPING_BYTES = 64 };
+enum { WEIGHED_BLOCKS = 32, OVERHEAD_BYTES = 64 };
 
 /* What is left of a copy that later ones have not covered. */
-struct memo {
+struct past_copy {
   struct fingerprint print;
   struct placement placement;
   void *site;
   size_t weight;
-  struct memo *older, *newer;
+  struct past_copy *older, *newer;
   uint64_t storage[];
 };
 
-static struct memo **recent_slot(struct history *history, uintptr_t begin) {
+static struct past_copy **recent_slot(struct history *history, uintptr_t begin) {
   return &history->recent[(scramble(begin) >> 32) % COUNT_OF(history->recent)];
 }
 
-static void unlink_memo(struct history *history, struct memo *memo) {
-  *(memo->older ? &memo->older->newer : &history->oldest) = memo->newer;
-  *(memo->newer ? &memo->newer->older : &history->newest) = memo->older;
+static void unlink_copy(struct history *history, struct past_copy *past) {
+  *(past->older ? &past->older->newer : &history->oldest) = past->newer;
+  *(past->newer ? &past->newer->older : &history->newest) = past->older;
 }
 
-static void link_as_newest(struct history *history, struct memo *memo) {
-  memo->older = history->newest;
-  memo->newer = NULL;
-  *(history->newest ? &history->newest->newer : &history->oldest) = memo;
-  history->newest = memo;
+static void link_as_newest(struct history *history, struct past_copy *past) {
+  past->older = history->newest;
+  past->newer = NULL;
+  *(history->newest ? &history->newest->newer : &history->oldest) = past;
+  history->newest = past;
 }
 
-static void leave_recent(struct history *history, const struct memo *memo) {
-  if (*recent_slot(history, memo->print.span.begin) == memo)
-    *recent_slot(history, memo->print.span.begin) = NULL;
+static void leave_recent(struct history *history, const struct past_copy *past) {
+  if (*recent_slot(history, past->print.span.begin) == past)
+    *recent_slot(history, past->print.span.begin) = NULL;
 }
 
-static void drop(struct history *history, struct memo *memo) {
-  leave_recent(history, memo);
-  span_set_remove(&history->records, &memo->print.span);
-  unlink_memo(history, memo);
-  history->weight -= memo->weight;
-  free(memo);
+static void drop(struct history *history, struct past_copy *past) {
+  leave_recent(history, past);
+  span_set_remove(&history->records, &past->print.span);
+  unlink_copy(history, past);
+  history->weight -= past->weight;
+  free(past);
 }
 
 /* Without memory it is simply not remembered. */
-static struct memo *remember(struct history *history, struct fingerprint print,
-                             struct placement placement, void *site) {
+static struct past_copy *remember(struct history *history, struct fingerprint print,
+                                  struct placement placement, void *site) {
   size_t blocks = block_count(&print);
-  struct memo *memo = malloc(sizeof *memo + blocks * sizeof(uint64_t));
-  if (!memo)
+  struct past_copy *past = malloc(sizeof *past + blocks * sizeof(uint64_t));
+  if (!past)
     return NULL;
-  *memo = (struct memo){{print.span, print.shift, memo->storage},
-                        placement,
-                        site,
-                        sizeof *memo + BOOKKEEPING_BYTES +
-                            min_size(blocks, WEIGHED_BLOCKS) * sizeof(uint64_t)};
-  memcpy(memo->storage, print.hashes, blocks * sizeof(uint64_t));
-  if (!span_set_add(&history->records, &memo->print.span)) {
-    free(memo);
+  *past = (struct past_copy){{print.span, print.shift, past->storage},
+                             placement,
+                             site,
+                             sizeof *past + OVERHEAD_BYTES +
+                                 min_size(blocks, WEIGHED_BLOCKS) * sizeof(uint64_t)};
+  memcpy(past->storage, print.hashes, blocks * sizeof(uint64_t));
+  if (!span_set_add(&history->records, &past->print.span)) {
+    free(past);
     return NULL;
   }
-  link_as_newest(history, memo);
-  history->weight += memo->weight;
-  return memo;
+  link_as_newest(history, past);
+  history->weight += past->weight;
+  return past;
 }
 
 static struct fingerprint part_of(const struct fingerprint *print, struct span part) {
@@ -79,8 +79,8 @@ static struct fingerprint part_of(const struct fingerprint *print, struct span p
 }
 
 /* Takes out every block that touches `span`. The larger remainder stays in place. */
-static void cut_out(struct history *history, struct memo *memo, struct span span) {
-  const struct fingerprint *print = &memo->print;
+static void cut_out(struct history *history, struct past_copy *past, struct span span) {
+  const struct fingerprint *print = &past->print;
   struct span gone = span_overlap(span, print->span);
   struct span before = {print->span.begin, block_span(print, block_index(print, gone.begin)).begin};
   struct span after = {block_span(print, block_index(print, gone.end - 1)).end, print->span.end};
@@ -88,42 +88,42 @@ static void cut_out(struct history *history, struct memo *memo, struct span span
   struct fingerprint larger = part_of(print, keep_before ? before : after);
   struct fingerprint smaller = part_of(print, keep_before ? after : before);
   if (!span_size(larger.span)) {
-    drop(history, memo);
+    drop(history, past);
     return;
   }
-  leave_recent(history, memo);
-  memo->print = larger;
+  leave_recent(history, past);
+  past->print = larger;
   if (span_size(smaller.span))
-    remember(history, smaller, memo->placement, memo->site);
+    remember(history, smaller, past->placement, past->site);
 }
 
 void history_forget(struct history *history, struct span span) {
-  for (struct memo *memo; (memo = span_set_find(&history->records, span));)
-    cut_out(history, memo, span);
+  for (struct past_copy *past; (past = span_set_find(&history->records, span));)
+    cut_out(history, past, span);
 }
 
 /* The same host data in a second device buffer is no repeat while the first one lives. */
-static bool same_destination(const struct history *history, const struct memo *memo,
+static bool same_destination(const struct history *history, const struct past_copy *past,
                              const struct copy *copy) {
-  return memo->placement.distance == copy->placement.distance ||
-         !history->is_allocated(memo->placement.allocation,
-                                memo->print.span.begin + memo->placement.distance);
+  return past->placement.distance == copy->placement.distance ||
+         !history->is_allocated(past->placement.allocation,
+                                past->print.span.begin + past->placement.distance);
 }
 
-struct comparison {
+struct copy_comparison {
   struct repeats repeats;
   uintptr_t settled; /* Everything below is counted as a repeat or as changed. */
 };
 
-static void changed_up_to(struct comparison *comparison, uintptr_t end) {
+static void changed_up_to(struct copy_comparison *comparison, uintptr_t end) {
   struct span *changed = &comparison->repeats.changed;
   if (end > comparison->settled)
     *changed = (struct span){span_size(*changed) ? changed->begin : comparison->settled, end};
 }
 
-static void compare(const struct memo *memo, const struct copy *copy,
-                    struct comparison *comparison) {
-  const struct fingerprint *old = &memo->print, *new = &copy->print;
+static void compare(const struct past_copy *past, const struct copy *copy,
+                    struct copy_comparison *comparison) {
+  const struct fingerprint *old = &past->print, *new = &copy->print;
   struct span shared = span_overlap(old->span, new->span);
   for (size_t i = block_index(old, shared.begin); i <= block_index(old, shared.end - 1); i++) {
     struct span block = block_span(old, i);
@@ -139,7 +139,7 @@ static void compare(const struct memo *memo, const struct copy *copy,
     struct repeats *repeats = &comparison->repeats;
     *(old->hashes[i] & WAS_DOWNLOAD ? &repeats->downloaded : &repeats->uploaded) +=
         span_size(block);
-    repeats->site = memo->site;
+    repeats->site = past->site;
     changed_up_to(comparison, block.begin);
     comparison->settled = block.end;
   }
@@ -147,32 +147,32 @@ static void compare(const struct memo *memo, const struct copy *copy,
 
 struct repeats history_add(struct history *history, const struct copy *copy) {
   struct span span = copy->print.span;
-  struct comparison comparison = {.settled = span.begin};
-  struct memo **recent = recent_slot(history, span.begin), *memo = *recent;
-  if (!memo || !span_equals(memo->print.span, span))
-    memo = span_set_find(&history->records, span);
+  struct copy_comparison comparison = {.settled = span.begin};
+  struct past_copy **recent = recent_slot(history, span.begin), *past = *recent;
+  if (!past || !span_equals(past->print.span, span))
+    past = span_set_find(&history->records, span);
 
-  if (memo && span_equals(memo->print.span, span) && memo->print.shift == copy->print.shift) {
+  if (past && span_equals(past->print.span, span) && past->print.shift == copy->print.shift) {
     /* The usual case, the same range again, leaves the set as it is. */
-    if (same_destination(history, memo, copy))
-      compare(memo, copy, &comparison);
-    memo->placement = copy->placement;
-    memo->site = copy->site;
-    unlink_memo(history, memo);
-    link_as_newest(history, memo);
+    if (same_destination(history, past, copy))
+      compare(past, copy, &comparison);
+    past->placement = copy->placement;
+    past->site = copy->site;
+    unlink_copy(history, past);
+    link_as_newest(history, past);
   } else {
-    while ((memo = span_set_first(&history->records, span))) {
-      if (same_destination(history, memo, copy))
-        compare(memo, copy, &comparison);
-      cut_out(history, memo, span);
+    while ((past = span_set_first(&history->records, span))) {
+      if (same_destination(history, past, copy))
+        compare(past, copy, &comparison);
+      cut_out(history, past, span);
     }
-    memo = remember(history, copy->print, copy->placement, copy->site);
+    past = remember(history, copy->print, copy->placement, copy->site);
   }
   changed_up_to(&comparison, span.end);
 
-  *recent = memo;
-  for (size_t i = 0, blocks = memo ? block_count(&memo->print) : 0; i < blocks; i++)
-    memo->print.hashes[i] = copy->print.hashes[i] | (copy->is_download ? WAS_DOWNLOAD : 0);
+  *recent = past;
+  for (size_t i = 0, blocks = past ? block_count(&past->print) : 0; i < blocks; i++)
+    past->print.hashes[i] = copy->print.hashes[i] | (copy->is_download ? WAS_DOWNLOAD : 0);
   while (history->oldest && history->weight > most_weight)
     drop(history, history->oldest);
   return comparison.repeats;

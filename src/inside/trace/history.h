@@ -29,7 +29,7 @@ struct repeats {
 /* One for each device. Zero-initialised but for the function. */
 struct history {
   struct span_set records;
-  struct memo *oldest, *newest, *recent[16];
+  struct past_copy *oldest, *newest, *recent[16];
   size_t weight;
   /* Whether an allocation still holds this device address. */
   bool (*is_allocated)(uint64_t allocation, uintptr_t address);

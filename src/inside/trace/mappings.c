@@ -1,13 +1,14 @@
 #include "inside/trace/mappings.h"
 
 #include "base/basics.h"
-#include "inside/trace/books.h"
+#include "inside/core/ledger_writer.h"
+#include "inside/core/memory.h"
 
 #include <stdlib.h>
 
 enum { LARGEST_SCALAR = 16, LARGEST_IMPLICIT_OBJECT = 128 };
 
-struct upload {
+struct waiting_upload {
   struct span target;
   struct site_record *site;
   size_t fresh;
@@ -20,6 +21,7 @@ static struct mapping *young[YOUNG];
 static struct span_set older;
 static struct mapping *free_list;
 static uint64_t serial, kernel_epoch[MAX_DEVICES];
+static _Atomic bool any_mapped[MAX_DEVICES];
 
 /* How often each piece of data has been unmapped. One that collides with another starts again. */
 static struct releases {
@@ -75,7 +77,7 @@ static void count_allocation(const struct mapping *mapping, uint64_t ticks) {
 
 struct mapping *mapping_add(const struct construct *construct, const struct clause *clause,
                             struct site_record *site, const struct event *event, uint64_t ticks) {
-  struct mapping *mapping = free_list ? free_list : books_allocate(sizeof *mapping);
+  struct mapping *mapping = free_list ? free_list : allocate_zeroed(sizeof *mapping);
   free_list = mapping->next_free;
   bool explicit = construct->call == CALL_ALLOCATE, users = clause && site->origin != FROM_RUNTIME;
   *mapping = (struct mapping){
@@ -90,6 +92,8 @@ struct mapping *mapping_add(const struct construct *construct, const struct clau
       .is_minor = !(explicit || users) || clause_is_minor(clause, event->bytes),
       .is_host_memory = construct->kind == API_CALL && !explicit};
   if (clause && !(clause->type & MAP_FIRSTPRIVATE)) {
+    if (!any_mapped[event->device])
+      any_mapped[event->device] = true;
     /* Padding for alignment comes first. */
     mapping->host = clause->host;
     mapping->distance = mapping->allocation.end - clause->host.end;
@@ -102,16 +106,17 @@ struct mapping *mapping_add(const struct construct *construct, const struct clau
   return mapping;
 }
 
-static void count_in_vain(const struct upload *upload, size_t bytes, struct site_record *partner) {
+static void count_in_vain(const struct waiting_upload *upload, size_t bytes,
+                          struct site_record *partner) {
   if (bytes == 0)
     return;
   cost_add(&upload->site->totals.waste[SENT_IN_VAIN], bytes,
            (uint64_t)((double)upload->ticks * (double)bytes / (double)span_size(upload->target)));
-  upload->site->waste_partner[SENT_IN_VAIN] = books_reference(partner);
+  upload->site->waste_partner[SENT_IN_VAIN] = ledger_reference(partner);
 }
 
 static void drop_waiting(struct mapping *mapping, bool in_vain) {
-  for (struct upload *upload;
+  for (struct waiting_upload *upload;
        mapping->waiting.root && (upload = span_set_find(&mapping->waiting, mapping->allocation));) {
     if (in_vain)
       count_in_vain(upload, upload->fresh, NULL);
@@ -133,7 +138,7 @@ void mapping_uploaded(struct mapping *mapping, struct span target, struct site_r
   if (!nothing_ran(mapping))
     drop_waiting(mapping, false);
   mapping->waiting_since = kernel_epoch[mapping->device];
-  for (struct upload *earlier; (earlier = span_set_find(&mapping->waiting, target));) {
+  for (struct waiting_upload *earlier; (earlier = span_set_find(&mapping->waiting, target));) {
     /* Patching a small part is fine. Of two copies of the same bytes, only one is waste. */
     size_t covered = span_size(span_overlap(earlier->target, target)),
            repeated = span_size(target) - fresh;
@@ -142,10 +147,14 @@ void mapping_uploaded(struct mapping *mapping, struct span target, struct site_r
     span_set_remove(&mapping->waiting, &earlier->target);
     free(earlier);
   }
-  struct upload *upload = books_allocate(sizeof *upload);
-  *upload = (struct upload){target, site, fresh, ticks};
+  struct waiting_upload *upload = allocate_zeroed(sizeof *upload);
+  *upload = (struct waiting_upload){target, site, fresh, ticks};
   if (!span_set_add(&mapping->waiting, &upload->target))
     free(upload);
+}
+
+bool mappings_were_made(int device) {
+  return device >= 0 && device < MAX_DEVICES && any_mapped[device];
 }
 
 void mappings_kernel_runs(int device) {

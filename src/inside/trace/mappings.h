@@ -6,7 +6,7 @@
 
 struct mapping {
   struct span allocation;
-  struct span host;     /* Empty unless the memory mirrors host data. */
+  struct span host;     /* Empty unless the memory is a copy of host data. */
   uintptr_t distance;   /* From a host address to its device address. */
   const void *made_for; /* The host address that the runtime named when it allocated. */
   uint64_t serial;
@@ -44,3 +44,6 @@ void mapping_uploaded(struct mapping *mapping, struct span target, struct site_r
                       size_t fresh, uint64_t ticks);
 void mapping_read(struct mapping *mapping);
 void mappings_kernel_runs(int device);
+
+/* Whether a clause has ever allocated on the device. Needs no lock. */
+bool mappings_were_made(int device);

@@ -1,10 +1,11 @@
 #include "inside/trace/operations.h"
 
+#include "inside/core/ledger_writer.h"
+#include "inside/core/tracer_lock.h"
 #include "inside/trace/attribution.h"
-#include "inside/trace/books.h"
 #include "inside/trace/contents.h"
+#include "inside/trace/subscriber.h"
 #include "inside/trace/timeline.h"
-#include "inside/trace/watcher.h"
 #include "ledger/ticks.h"
 
 #include <dlfcn.h>
@@ -51,7 +52,7 @@ static struct transfer transfer_of(const struct construct *construct) {
       from_program ? (uintptr_t)event->host : 0, operation.site, operation.clause};
 }
 
-static void book_copy(const struct construct *construct, uint64_t ticks) {
+static void record_copy(const struct construct *construct, uint64_t ticks) {
   const struct event *event = &operation.event;
   struct transfer transfer = transfer_of(construct);
   struct site_totals *totals = &operation.site->totals;
@@ -68,8 +69,8 @@ static void book_copy(const struct construct *construct, uint64_t ticks) {
   else if (transfer.host && event->bytes > sizeof(long double))
     contents_unknown(event);
 
-  if (watcher)
-    watcher->transferred(&transfer);
+  if (subscriber)
+    subscriber->transferred(&transfer);
   else if (mapping && transfer.direction == DOWN && construct->kind == API_CALL)
     mapping_read(mapping);
   else if (mapping && transfer.direction == UP && operation.compared &&
@@ -78,27 +79,27 @@ static void book_copy(const struct construct *construct, uint64_t ticks) {
                      event->bytes - transfer.repeated, ticks);
 }
 
-static void book_allocation(const struct construct *construct, uint64_t ticks) {
+static void record_allocation(const struct construct *construct, uint64_t ticks) {
   struct mapping *mapping =
       operation.event.device_memory
           ? mapping_add(construct, operation.clause, operation.site, &operation.event, ticks)
           : NULL;
-  if (watcher)
-    watcher->allocated(mapping, construct);
+  if (subscriber)
+    subscriber->allocated(mapping, construct);
 }
 
-static void book(const struct construct *construct, uint64_t ticks) {
+static void record_operation(const struct construct *construct, uint64_t ticks) {
   const struct event *event = &operation.event;
   if (is_copy(event)) {
-    book_copy(construct, ticks);
+    record_copy(construct, ticks);
   } else if (event->kind == EVENT_ALLOCATE) {
-    book_allocation(construct, ticks);
+    record_allocation(construct, ticks);
     return;
   } else if (event->kind == EVENT_KERNEL) {
     cost_add(&operation.site->totals.kernels, 0, ticks);
     mappings_kernel_runs(event->device);
-    if (watcher)
-      watcher->kernel_ends(construct);
+    if (subscriber)
+      subscriber->kernel_ends(construct);
   } else {
     cost_add(&operation.site->totals.peer_copies, event->bytes, ticks);
     if (operation.mapping)
@@ -111,7 +112,7 @@ static void book(const struct construct *construct, uint64_t ticks) {
 static void close_operation(const struct construct *construct, bool arrived) {
   const struct event *event = &operation.event;
   if (!operation.open) {
-    books_lock();
+    tracer_lock();
     return;
   }
   operation.open = false;
@@ -121,12 +122,12 @@ static void close_operation(const struct construct *construct, bool arrived) {
   uint64_t ticks = ticks_now() - operation.start;
   if (operation.compared)
     contents_hash(&operation.contents);
-  books_lock();
+  tracer_lock();
   if (download && !arrived) {
     contents_discard(&operation.contents);
     operation.compared = false;
   }
-  book(construct, ticks);
+  record_operation(construct, ticks);
 }
 
 static void open_operation(struct construct *construct, const struct event *event) {
@@ -144,29 +145,29 @@ static void open_operation(struct construct *construct, const struct event *even
     construct->launched = true;
     mappings_kernel_runs(event->device);
   }
-  if (watcher && event->kind == EVENT_KERNEL)
-    watcher->kernel_begins(construct);
-  else if (watcher && event->kind == EVENT_ALLOCATE)
-    watcher->allocating(event, operation.clause);
-  else if (watcher && event->kind == EVENT_DOWNLOAD)
-    watcher->downloading(&transfer);
+  if (subscriber && event->kind == EVENT_KERNEL)
+    subscriber->kernel_begins(construct);
+  else if (subscriber && event->kind == EVENT_ALLOCATE)
+    subscriber->allocating(event, operation.clause);
+  else if (subscriber && event->kind == EVENT_DOWNLOAD)
+    subscriber->downloading(&transfer);
 }
 
 void operations_enter(struct construct *construct) {
   construct->outer = current_construct;
   current_construct = construct;
   ledger->constructs++;
-  if (watcher)
-    watcher->construct_begins(construct);
+  if (subscriber)
+    subscriber->construct_begins(construct);
 }
 
 void operations_leave(struct construct *construct) {
   close_operation(construct, true);
-  if (watcher)
-    watcher->construct_ends(construct);
+  if (subscriber)
+    subscriber->construct_ends(construct);
   construct_close(construct);
   current_construct = construct->outer;
-  books_unlock();
+  tracer_unlock();
 }
 
 void operations_add_component(void *base, void *begin, int64_t size, int64_t type,
@@ -174,31 +175,31 @@ void operations_add_component(void *base, void *begin, int64_t size, int64_t typ
   /* The open operation points at a clause, and the clauses may move. */
   close_operation(current_construct, false);
   construct_add_component(current_construct, base, begin, size, type, name);
-  books_unlock();
+  tracer_unlock();
 }
 
 void operations_hand_out(const void *device_address) {
-  books_lock();
+  tracer_lock();
   struct mapping *mapping = mapping_at((uintptr_t)device_address);
   if (mapping)
     mapping->handed_out = true;
-  if (watcher)
-    watcher->address_escapes((uintptr_t)device_address);
-  books_unlock();
+  if (subscriber)
+    subscriber->address_escapes((uintptr_t)device_address);
+  tracer_unlock();
 }
 
 void operation_begins(const struct event *event) {
   close_operation(current_construct, false);
   if (event->kind == EVENT_RELEASE) {
     operation.mapping = mapping_at((uintptr_t)event->device_memory);
-    if (watcher && operation.mapping)
-      watcher->releasing(operation.mapping);
+    if (subscriber && operation.mapping)
+      subscriber->releasing(operation.mapping);
     /* Another thread may get the same address as soon as it is free. */
     operation.site = operation.mapping ? mapping_remove(operation.mapping) : NULL;
   } else {
     open_operation(current_construct, event);
   }
-  books_unlock();
+  tracer_unlock();
   if (operation.open && operation.compared)
     contents_begin(&operation.contents, event,
                    operation.mapping ? operation.mapping->filled : true);
@@ -215,6 +216,6 @@ void operation_ends(const struct event *event, bool last) {
   bool done = event->kind == EVENT_ALLOCATE || recorder_is_host_device(event->device);
   if (done || last) {
     close_operation(current_construct, done);
-    books_unlock();
+    tracer_unlock();
   }
 }

@@ -1,4 +1,4 @@
-/* Times each operation of the runtime, and books it on the clause that caused it. */
+/* Times each operation of the runtime, and records it for the clause that caused it. */
 #pragma once
 
 #include "inside/trace/construct.h"

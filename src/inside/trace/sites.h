@@ -7,18 +7,17 @@
 
 #include <stddef.h>
 
-/* Pointers into the program's constant data, which tell one directive from another. */
+/* What tells one directive or call from another. The pointers lead into the program's constants. */
 struct site_key {
   const char *location;
   const void *identity;
-  intptr_t device;
+  int device;
+  uint32_t clause_count;
+  uintptr_t variant; /* For directives that share all else, and for a directive's further sites. */
 };
 
-/* The slots for a key's `count` sites, NULL until they are filled. */
-struct site_record **sites_of(struct site_key key, size_t count);
-
-/* A slot for any other record that belongs to a pair of things. */
-void **record_slot(enum record_kind kind, const void *first, const void *second);
+/* The slots for the construct's own site and then its clauses', NULL until they are filled. */
+struct site_record **sites_of(struct site_key key);
 
 struct site_record *site_new(struct site_key key, enum site_origin origin, const char *name,
                              uint64_t map_type, const void *caller);

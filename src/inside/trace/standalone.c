@@ -1,9 +1,4 @@
 /* What sets libmapwise-trace.so apart from the audit's library, which holds the tracer too. */
-#include "inside/trace/watcher.h"
-#include "ledger/ledger.h"
+#include "inside/trace/tracing.h"
 
-#include <stdlib.h>
-
-bool tracer_is_wanted(void) {
-  return !getenv(AUDIT_VARIABLE);
-}
+const bool is_audit_library = false;

@@ -1,12 +1,12 @@
 #include "inside/trace/timeline.h"
 
 #include "base/basics.h"
-#include "inside/trace/books.h"
+#include "inside/core/ledger_writer.h"
+#include "inside/core/settings.h"
 
 #include <fcntl.h>
 #include <limits.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -22,7 +22,7 @@ static void next_window(void) {
   window = NULL;
   filled = 0;
   char path[PATH_MAX];
-  books_path(path, TIMELINE_SUFFIX);
+  ledger_path(path, TIMELINE_SUFFIX);
   off_t offset = (off_t)(windows++ * window_bytes);
   int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
   void *memory = file >= 0 && posix_fallocate(file, offset, (off_t)window_bytes) == 0
@@ -41,7 +41,7 @@ void timeline_add(const struct site_record *site, const struct event *event, uin
   if (writer != ledger->process) {
     writer = ledger->process;
     windows = 0;
-    if (getenv(TIMELINE_VARIABLE))
+    if (tracer_settings()->timeline)
       next_window();
   }
   if (window && filled == window_bytes / sizeof *window)
@@ -54,5 +54,5 @@ void timeline_add(const struct site_record *site, const struct event *event, uin
   window[filled] =
       (struct timeline_entry){start, ticks, event->bytes, 0, (uint32_t)thread, event->kind};
   atomic_signal_fence(memory_order_release);
-  window[filled++].site = books_reference(site);
+  window[filled++].site = ledger_reference(site);
 }

@@ -3,6 +3,8 @@
 
 #include "base/basics.h"
 
+#include <stdbool.h>
+
 /* The function `name` that `caller` would reach without the tracer. */
 void *find_original(const char *name, const void *caller);
 
@@ -19,9 +21,15 @@ extern _Atomic bool tracing_refused;
     (typeof(function) *)next;                                                                      \
   })
 
-/* Whether this process is traced by this copy of the tracer. The first call sets it up. */
-bool tracing(void);
-
-/* Takes the result of a check from llvm/runtime/support.h. A reason ends tracing in this process.
- */
-bool is_supported(const char *reason);
+/* Defines original_FUNCTION(), for a function of the C library that a signal handler or a forked
+ * child may call. Those must not look anything up, so it is found when the tracer is loaded. */
+#define DEFINE_EARLY_ORIGINAL(function)                                                            \
+  static typeof(function) *original_##function(void) {                                             \
+    static void *_Atomic found;                                                                    \
+    if (!found)                                                                                    \
+      found = find_original(#function, NULL);                                                      \
+    return (typeof(function) *)(void *)found;                                                      \
+  }                                                                                                \
+  __attribute__((constructor)) static void find_##function(void) {                                 \
+    original_##function();                                                                         \
+  }

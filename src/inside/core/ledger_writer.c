@@ -1,9 +1,10 @@
-#include "inside/trace/books.h"
+#include "inside/core/ledger_writer.h"
 
 #include "base/basics.h"
-#include "base/lock.h"
-#include "inside/trace/modules.h"
-#include "inside/trace/watcher.h"
+#include "inside/core/memory.h"
+#include "inside/core/modules.h"
+#include "inside/core/settings.h"
+#include "inside/core/tracer_lock.h"
 #include "ledger/rank.h"
 
 #include <fcntl.h>
@@ -26,40 +27,7 @@ static _Atomic enum { UNOPENED, OPEN, FORKED, NOT_TRACED } state;
 static char stem[PATH_MAX - 32];
 static size_t file_size;
 
-/* It is taken some twenty times a construct. A mutex would cost two atomic instructions and two
- * calls each time, a sixth of the tracer's overhead. */
-static struct lock lock;
-
-void books_lock(void) {
-  lock_take(&lock);
-}
-
-bool books_try_lock(void) {
-  return lock_try(&lock);
-}
-
-void books_unlock(void) {
-  lock_release(&lock);
-}
-
-bool books_held(void) {
-  return lock_is_mine(&lock);
-}
-
-void *books_grow(void *memory, size_t size) {
-  void *grown = realloc(memory, size);
-  if (!grown) {
-    (void)fputs("mapwise: out of memory while tracing\n", stderr);
-    abort();
-  }
-  return grown;
-}
-
-void *books_allocate(size_t size) {
-  return memset(books_grow(NULL, size), 0, size);
-}
-
-void books_path(char *path, const char *suffix) {
+void ledger_path(char *path, const char *suffix) {
   (void)snprintf(path, PATH_MAX, "%s%s", stem, suffix);
 }
 
@@ -67,7 +35,7 @@ void books_path(char *path, const char *suffix) {
  * stays open, because programs close what they do not know. */
 static int open_with_size(size_t size) {
   char path[PATH_MAX];
-  books_path(path, LEDGER_SUFFIX);
+  ledger_path(path, LEDGER_SUFFIX);
   int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
   if (file >= 0 && posix_fallocate(file, 0, (off_t)size) == 0) {
     file_size = size;
@@ -78,7 +46,7 @@ static int open_with_size(size_t size) {
   return -1;
 }
 
-void *books_add(enum record_kind kind, size_t size) {
+void *ledger_add(enum record_kind kind, size_t size) {
   size = round_up(size, sizeof(uint64_t));
   size_t end = ledger->used + size;
   int file = end > file_size && end <= capacity ? open_with_size(round_up(end, growth)) : -1;
@@ -86,7 +54,7 @@ void *books_add(enum record_kind kind, size_t size) {
     close(file);
   if (end > file_size) {
     ledger->out_of_space = true;
-    return books_allocate(size);
+    return allocate_forever(size);
   }
   struct record *record = (struct record *)((char *)ledger + ledger->used);
   *record = (struct record){kind, (uint32_t)size};
@@ -95,20 +63,20 @@ void *books_add(enum record_kind kind, size_t size) {
   return record;
 }
 
-reference books_reference(const void *record) {
+reference ledger_reference(const void *record) {
   uintptr_t offset = (uintptr_t)record - (uintptr_t)ledger;
   return offset < capacity ? (reference)offset : 0;
 }
 
-reference books_text(const char *text) {
+reference ledger_text(const char *text) {
   if (!text)
     return 0;
-  struct text_record *record = books_add(RECORD_TEXT, sizeof *record + strlen(text) + 1);
+  struct text_record *record = ledger_add(RECORD_TEXT, sizeof *record + strlen(text) + 1);
   memcpy(record->text, text, strlen(text) + 1);
-  return books_reference(record);
+  return ledger_reference(record);
 }
 
-struct code_address books_code_address(const void *address) {
+struct code_address ledger_code_address(const void *address) {
   static char last_name[PATH_MAX];
   static reference last;
   struct module_place place;
@@ -118,7 +86,7 @@ struct code_address books_code_address(const void *address) {
     return (struct code_address){ledger->program, place.offset};
   if (strcmp(place.name, last_name) != 0) {
     char path[PATH_MAX];
-    last = books_text(realpath(place.name, path) ? path : place.name);
+    last = ledger_text(*place.name != '/' && realpath(place.name, path) ? path : place.name);
     (void)snprintf(last_name, sizeof last_name, "%s", place.name);
   }
   return (struct code_address){last, place.offset};
@@ -138,18 +106,16 @@ static void forget_counts(void) {
 }
 
 static size_t size_at_fork;
+static _Thread_local bool locked_for_fork;
 
 static void before_fork(void) {
-  books_lock();
+  locked_for_fork = tracer_lock_unless_mine();
   size_at_fork = ledger->used;
-  if (watcher)
-    watcher->fork_begins();
 }
 
 static void after_fork(void) {
-  if (watcher)
-    watcher->fork_ends();
-  books_unlock();
+  if (locked_for_fork)
+    tracer_unlock();
 }
 
 static void in_child(void) {
@@ -180,30 +146,48 @@ static bool create(const char *session) {
     return true;
   }
   char program[PATH_MAX];
-  ledger->program = books_text(realpath("/proc/self/exe", program));
+  ledger->program = ledger_text(realpath("/proc/self/exe", program));
   ledger->rank = mpi_rank();
   ledger->ranks = mpi_ranks();
   pthread_atfork(before_fork, after_fork, in_child);
   return true;
 }
 
-bool books_open(void) {
+bool ledger_open(void) {
+  if (tracer_lock_is_mine())
+    return false;
   if (state == OPEN || state == NOT_TRACED)
     return state == OPEN;
-  books_lock();
+  tracer_lock();
   if (state == UNOPENED || state == FORKED) {
-    const char *session = getenv(SESSION_VARIABLE);
+    const char *session = tracer_settings()->session;
     bool created = session && create(session);
     if (session && !created)
       (void)fprintf(stderr, "mapwise: process %d is not traced: cannot write to %s: %m\n", getpid(),
                     session);
     state = created ? OPEN : NOT_TRACED;
   }
-  books_unlock();
+  tracer_unlock();
   return state == OPEN;
 }
 
-void books_finish(void) {
+void ledger_finish(void) {
   if (state == OPEN && ledger->process == getpid())
     ledger->finished = true;
+}
+
+/* In a ledger of its own, because the caller may be a child that shares its parent's memory. */
+void ledger_count_untraced_program(void) {
+  char path[PATH_MAX];
+  const char *session = tracer_settings()->session;
+  if (strlen(session) + 32 > sizeof path)
+    return;
+  stpcpy(stpcpy(path, session), "/untraced" LEDGER_SUFFIX);
+  struct ledger_header header = {
+      .used = sizeof header, .rank = -1, .finished = true, .untraced_programs = 1};
+  int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+  if (file >= 0) {
+    (void)!pwrite(file, &header, sizeof header, 0);
+    close(file);
+  }
 }

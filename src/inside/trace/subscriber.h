@@ -13,7 +13,7 @@ struct transfer {
   size_t repeated;             /* Bytes that the tracer has already found to be waste. */
 };
 
-struct watcher {
+struct subscriber {
   void (*library_loaded)(const struct offload_library *library);
   void (*image_loaded)(int device, const char *path);
   void (*construct_begins)(const struct construct *construct);
@@ -27,13 +27,8 @@ struct watcher {
   void (*kernel_begins)(const struct construct *construct);
   void (*kernel_ends)(const struct construct *construct);
   void (*address_escapes)(uintptr_t device_address);
-  void (*fork_begins)(void);
-  void (*fork_ends)(void); /* In both processes. */
   void (*process_ends)(void);
 };
 
 /* NULL unless this is an audit. */
-extern const struct watcher *watcher;
-
-/* Whether this copy of the tracer is the one that records. That depends on its library. */
-bool tracer_is_wanted(void);
+extern const struct subscriber *subscriber;

@@ -1,3 +1,4 @@
+/* The programs and libraries that are loaded. A signal handler may ask about them. */
 #pragma once
 
 #include "base/span.h"
@@ -5,7 +6,7 @@
 struct module_place {
   const char *name; /* Empty for the main program. */
   uintptr_t offset;
-  struct span segment;
+  struct span memory; /* All of the module. */
 };
 
 /* Finds the program or library whose code or data holds an address. */

@@ -1,0 +1,3 @@
+#include "inside/trace/subscriber.h"
+
+const struct subscriber *subscriber;
