@@ -83,8 +83,8 @@ def test_a_device_that_maps_without_copying(here):
         void __real___tgt_register_lib(void *library);
         void __wrap___tgt_register_lib(void *library) {
           static void *empty[4];
-          __real___tgt_register_lib(empty);
           ((void (*)(void *))dlsym(dlopen("libomptarget.so", RTLD_LAZY), "__tgt_register_lib"))(library);
+          __real___tgt_register_lib(empty);
         }
         int main(void) {
           int data[100] = {0};

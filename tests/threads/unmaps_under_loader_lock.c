@@ -25,11 +25,11 @@ static void *list_libraries(void *unused) {
 
 int main(void) {
   alarm(300);
-  pages = mmap(NULL, BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  char *own = pages = mmap(NULL, BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   int total = 0;
-#pragma omp target map(to : pages[0 : BYTES]) map(tofrom : total)
+#pragma omp target map(to : own[0 : BYTES]) map(tofrom : total)
   for (int i = 0; i < BYTES; i++)
-    total += pages[i];
+    total += own[i];
 
   sem_init(&inside, 0, 0);
   pthread_t lister;

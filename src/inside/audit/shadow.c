@@ -1,8 +1,8 @@
 #include "inside/audit/shadow.h"
 
 #include "base/basics.h"
-#include "base/lock.h"
 
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -12,11 +12,11 @@ typedef uint8_t states __attribute__((vector_size(32), aligned(1), may_alias));
 
 bool shadow_ready;
 
-/* It has room for every card. A signal handler may add to it while its thread holds the lock. */
+/* The queue is a list through a table with a link for every page. It takes no lock, because signal
+ * handlers add to it. */
 #define QUEUE_BYTES (FOLDED_BYTES / PAGE_BYTES * sizeof(uintptr_t))
 static uintptr_t *const queue = (uintptr_t *)(ARENA_BEGIN - QUEUE_BYTES);
-static atomic_size_t queue_length;
-static struct lock queue_lock;
+static _Atomic uintptr_t first_queued;
 
 static bool reserve(uintptr_t begin, size_t bytes) {
   void *memory = mmap((void *)begin, bytes, PROT_READ | PROT_WRITE,
@@ -98,33 +98,20 @@ bool shadow_any_page_marked(struct span span) {
   return false;
 }
 
-void shadow_lock_queue(void) {
-  lock_take(&queue_lock);
-}
-
-void shadow_unlock_queue(void) {
-  lock_release(&queue_lock);
-}
-
 EXPORT void mapwise_audit_queue(uintptr_t address) {
-  bool interrupting = lock_is_mine(&queue_lock);
-  if (!interrupting)
-    shadow_lock_queue();
-  if (!(__atomic_fetch_or(card_of(address), CARD_QUEUED, __ATOMIC_ACQ_REL) & CARD_QUEUED))
-    queue[queue_length++] = page_around(address).begin;
-  if (!interrupting)
-    shadow_unlock_queue();
+  if (__atomic_fetch_or(card_of(address), CARD_QUEUED, __ATOMIC_ACQ_REL) & CARD_QUEUED)
+    return;
+  uintptr_t *link = &queue[address % FOLDED_BYTES / PAGE_BYTES];
+  *link = first_queued;
+  while (!atomic_compare_exchange_weak(&first_queued, link, page_around(address).begin)) {
+  }
 }
 
 void shadow_drain_queue(void (*visit)(struct span page)) {
-  shadow_lock_queue();
-  size_t done = 0;
-  do
-    for (; done < queue_length; done++) {
-      __atomic_fetch_and(card_of(queue[done]), (uint8_t)~CARD_QUEUED, __ATOMIC_ACQ_REL);
-      /* A write is queued by its first byte, and may end on the next page. */
-      visit((struct span){queue[done], queue[done] + PAGE_BYTES + 16});
-    }
-  while (!atomic_compare_exchange_strong(&queue_length, &(size_t){done}, 0));
-  shadow_unlock_queue();
+  for (uintptr_t page = atomic_exchange(&first_queued, 0), next; page; page = next) {
+    next = queue[page % FOLDED_BYTES / PAGE_BYTES];
+    __atomic_fetch_and(card_of(page), (uint8_t)~CARD_QUEUED, __ATOMIC_ACQ_REL);
+    /* A write is queued by its first byte, and may end on the next page. */
+    visit((struct span){page, page + PAGE_BYTES + 16});
+  }
 }

@@ -37,10 +37,6 @@ bool shadow_any_page_marked(struct span span);
 /* Calls `visit` for each page that was queued, and empties the queue. */
 void shadow_drain_queue(void (*visit)(struct span page));
 
-/* Around a fork, so that the child gets a whole queue that no lost thread holds. */
-void shadow_lock_queue(void);
-void shadow_unlock_queue(void);
-
 static inline struct span page_around(uintptr_t address) {
   uintptr_t begin = address / PAGE_BYTES * PAGE_BYTES;
   return (struct span){begin, begin + PAGE_BYTES};
