@@ -35,6 +35,11 @@ void page_paragraph(struct page *page, enum tone tone, const char *format, ...) 
   page->format->paragraph(page, tone, text);
 }
 
+void page_listing(struct page *page, const char *title, const char *code) {
+  if (page->format->listing && *code)
+    page->format->listing(page, title, code);
+}
+
 static void clear_cell(void *cell) {
   g_free(((struct cell *)cell)->text);
 }

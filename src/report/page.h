@@ -44,6 +44,8 @@ struct page_format {
   void (*table)(struct page *page, const struct table *table);
   void (*diagnostic)(struct page *page, const struct diagnostic *diagnostic);
   void (*end)(struct page *page);
+  /* Code of several lines, folded away under its title. NULL for a format without it. */
+  void (*listing)(struct page *page, const char *title, const char *code);
   bool has_figures; /* It takes SVG, and has room for wide columns. */
   bool is_terse;    /* What has just been shown is not shown again. */
 };
@@ -54,6 +56,9 @@ static inline bool page_is_rich(const struct page *page) {
 
 G_GNUC_PRINTF(2, 3) void page_heading(struct page *page, const char *format, ...);
 G_GNUC_PRINTF(3, 4) void page_paragraph(struct page *page, enum tone tone, const char *format, ...);
+
+/* Does nothing in a format that has no listings, or for empty code. */
+void page_listing(struct page *page, const char *title, const char *code);
 
 /* Cells are added row by row. A column whose cells are all empty is left out. */
 struct table table_new(const struct column *columns, size_t count);

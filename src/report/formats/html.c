@@ -100,12 +100,25 @@ static void write_diagnostic(struct page *page, const struct diagnostic *diagnos
   g_string_append(page->out, "</section>\n");
 }
 
+static void write_listing(struct page *page, const char *title, const char *code) {
+  g_string_append(page->out, "<details>\n");
+  element(page, "summary", "quiet", title);
+  g_string_append(page->out, "<pre class=\"card\">");
+  g_auto(GStrv) lines = g_strsplit(code, "\n", -1);
+  for (char **line = lines; *line; line++) {
+    put(page, *line);
+    g_string_append(page->out, line[1] ? "\n" : "");
+  }
+  g_string_append(page->out, "</pre>\n</details>\n");
+}
+
 static void end(struct page *page) {
   g_string_append(page->out, "</main>\n</body>\n</html>\n");
 }
 
-static const struct page_format html_page = {
-    begin, heading, paragraph, verdict, write_table, write_diagnostic, end, .has_figures = true};
+static const struct page_format html_page = {begin,   heading,       paragraph,
+                                             verdict, write_table,   write_diagnostic,
+                                             end,     write_listing, .has_figures = true};
 
 static void write_document(GString *out, const struct document *document,
                            struct report_style report_style) {
