@@ -1,8 +1,10 @@
 /* Times libmapwise's copies against omp_target_memcpy, and each workload's kernel on resident data.
- * Prints one line of JSON for each measurement. Usage: library ELEMENTS REPEAT */
+ * Prints one line of JSON for each measurement. Usage: library ELEMENTS REPEAT [plain]
+ * With `plain`, the workloads' plain loops are timed beside their vector kernels. */
 #include "base/basics.h"
 #include "driver/device.h"
 #include "driver/trial.h"
+#include "variants/vector_kernels.h"
 #include "llvm/runtime/device.h"
 
 #include <mapwise/mapwise.h>
@@ -51,47 +53,57 @@ static void time_copies(const char *name, typeof(device_copy) *copy, size_t coun
   free(received);
 }
 
-/* A variant like `persistent` with a clock around the launches. Its result is checked as usual. */
+/* `explicit` keeps the data resident and calls the workload for each step. This stands in for that
+ * call, with a clock around it. The result is checked as usual. */
 static const struct workload *timed_workload;
+static vector_kernel *timed_kernel; /* NULL for the plain loop. */
+static struct trial trial;
 
-static uint64_t timed_step(const struct operands *operands) {
+static uint64_t timed_call(enum loop_version version, const struct operands *on) {
   static size_t run;
+  if (version == ON_HOST)
+    return timed_workload->call(version, on);
   double start = clock_seconds();
-  uint64_t reading = timed_workload->on_device(operands);
+  uint64_t reading = timed_kernel ? timed_kernel(on, trial.job.grid, trial.job.scalars)
+                                  : timed_workload->call(version, on);
   seconds[run++ % (repeat + 1)] = clock_seconds() - start;
   return reading;
 }
 
-static void time_kernel(const struct workload *workload, size_t count,
+static void time_kernel(const struct workload *workload, bool plain, size_t count,
                         const struct device *device) {
-  extern const struct variant persistent;
-  struct workload timed = *(timed_workload = workload);
-  timed.on_device = timed_step;
+  extern const struct variant explicit;
+  timed_workload = workload;
+  timed_kernel = plain ? NULL : vector_kernel_of(workload);
+  struct workload timed = *workload;
+  timed.call = timed_call;
   struct job job = job_describe(&timed, &(struct problem){count, count, 0, repeat + 1});
   job.device = device->number;
   job.grid = device->grid;
 
-  struct trial trial;
   struct outcome outcome;
   const struct schedule once = {.repeat = 1};
   bool right = !trial_open(&trial, &job, 1, once) &&
-               !trial_run(&trial, &persistent, once, &outcome) && !outcome.wrong;
+               !trial_run(&trial, &explicit, once, &outcome) && !outcome.wrong;
   trial_close(&trial);
-  print(workload->name, "mapwise", right);
+  print(workload->name, plain ? "plain loop" : "mapwise", right);
 }
 
 int main(int argc, char **argv) {
-  size_t count = argc == 3 ? strtoull(argv[1], NULL, 10) : 0;
-  repeat = argc == 3 ? strtoull(argv[2], NULL, 10) : 0;
+  size_t count = argc >= 3 ? strtoull(argv[1], NULL, 10) : 0;
+  repeat = argc >= 3 ? strtoull(argv[2], NULL, 10) : 0;
   struct device device;
   if (count == 0 || repeat == 0 || repeat > MOST_REPEATS || device_check(0) ||
       device_open(device_default(), &device)) {
-    (void)fputs("usage: library ELEMENTS REPEAT, with a working offload device\n", stderr);
+    (void)fputs("usage: library ELEMENTS REPEAT [plain], with a working offload device\n", stderr);
     return 2;
   }
   time_copies("omp_target_memcpy", device_copy, count, device.number);
   time_copies("mapwise", fast_copy, count, device.number);
-  for (size_t i = 0; i < workload_count; i++)
-    time_kernel(workloads[i], count, &device);
+  for (size_t i = 0; i < workload_count; i++) {
+    time_kernel(workloads[i], false, count, &device);
+    if (argc > 3 && strcmp(argv[3], "plain") == 0)
+      time_kernel(workloads[i], true, count, &device);
+  }
   return 0;
 }

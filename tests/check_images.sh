@@ -12,7 +12,7 @@ scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
 llvm-objcopy-19 --dump-section ".llvm.offloading=$scratch/all" "$driver" "$scratch/driver"
 clang-offload-packager-19 "$scratch/all" "--image=file=$scratch/image,arch=$2"
-kernels=$(llvm-readelf-19 --symbols "$scratch/image" | grep 'FUNC.*__omp_offloading_.*on_device' | awk '{print $NF}' | grep -v '[$.]' | sort -u | wc -l)
+kernels=$(llvm-readelf-19 --symbols "$scratch/image" | grep 'FUNC.*__omp_offloading_.*_minimal_l' | awk '{print $NF}' | grep -v '[$.]' | sort -u | wc -l)
 workloads=$("$1/bin/mapwise" compare --size 100 --variant minimal --format csv | grep -c ',ok,')
 [[ $kernels == "$workloads" ]] || {
   echo "$2: $kernels kernels for $workloads workloads" >&2

@@ -5,9 +5,12 @@ import os
 import pty
 import re
 import resource
+import select
+import signal
+import subprocess
 
 import pytest
-from conftest import MAPWISE, moved
+from conftest import MAPWISE, ROOT, moved
 
 WORKLOADS = ["vecadd", "saxpy", "dot", "copy", "reverse", "tile", "stencil"]
 VARIANTS = ["full", "minimal", "persistent", "explicit", "zero-copy", "unified", "pipelined"]
@@ -54,6 +57,81 @@ def test_volumes_agree_with_the_runtimes_own_log(here, variant):
     start_up, _ = logged("--steps=0")
     total, rows = logged()
     assert [a - b for a, b in zip(total, start_up)] == list(map(sum, zip(*map(moved, rows))))
+
+
+@pytest.mark.parametrize("workload, steps, in_place", [("vecadd", 1, True), ("dot", 1, True),
+                                                       ("vecadd", 2, False)])
+def test_bytes_used_in_place_are_told_from_the_runtimes_copies(here, workload, steps, in_place):
+    def run(steps):
+        done = here.mapwise("run", f"--workload={workload}", "--variant=pipelined", "--size=2Mi",
+                            f"--steps={steps}", "--repeat=1", "--warmup=0", "--device=0", "-o", "saved.json",
+                            env={"LIBOMPTARGET_INFO": "32"})
+        return logged_bytes(done.stderr) + [done.stderr.count("Copying data from")]
+
+    start_up = run(0)
+    up, down, copies = (total - before for total, before in zip(run(steps), start_up))
+    (row,) = json.loads((here / "saved.json").read_text())["results"]
+    assert moved(row) == (up + row.get("in_place_h2d_bytes", 0), down + row.get("in_place_d2h_bytes", 0))
+    assert row.get("in_place_h2d_bytes") == (8 << 20 if in_place else None)
+    table = here.mapwise("report", "saved.json").stdout
+    assert re.search(rf"pipelined +\S+ \S*B +\S+ \S*B +{copies} ", table)
+    assert ("used in place" in table) == in_place
+
+
+def test_boosted_rows_are_kept_apart(here):
+    results = json.loads((ROOT / "tests/samples/results-v1.json").read_text())
+    for row in results["results"]:
+        row["boost"] = True
+    here.write("boosted.json", json.dumps(results))
+    table = here.mapwise("report", ROOT / "tests/samples/results-v1.json", "boosted.json").stdout
+    headings = re.findall(r"^vecadd: time.*", table, re.M)
+    assert headings[1:] == [headings[0] + ", with boost"] and "mapwise boost" in table
+    assert "boost" not in here.results("run", *PWR015)[0]
+
+
+def interrupt(here, number, progress, *arguments):
+    """Sends a signal once the progress line shows `progress`. Returns the exit status."""
+    reader, terminal = pty.openpty()
+    process = subprocess.Popen([MAPWISE, *arguments, "--device=0"], cwd=here.path, stderr=terminal,
+                               preexec_fn=lambda: signal.signal(number, signal.SIG_DFL))
+    try:
+        shown = b""
+        while progress.encode() not in shown:
+            assert select.select([reader], [], [], 120)[0], shown
+            shown += os.read(reader, 1 << 16)
+        process.send_signal(number)
+        process.send_signal(number)
+        return process.wait(120)
+    finally:
+        process.kill()
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_an_interrupted_sweep_keeps_its_rows_and_passes_no_gate(here, number):
+    """The third row would take hours."""
+    assert interrupt(here, number, "[2/4] vecadd, host loop", "sweep", "--over=steps", "--values=1,1e9",
+                     "--workload=vecadd", "--variant=full,minimal", "-o", "saved.json") == -number
+    saved = json.loads((here / "saved.json").read_text())
+    assert saved["interrupted"] and [row["variant"] for row in saved["results"]] == ["full", "minimal"]
+    assert "interrupted" in here.mapwise("report", "saved.json").stdout
+    rows = csv.DictReader(io.StringIO(here.mapwise("report", "saved.json", "--format=csv").stdout))
+    assert [row["interrupted"] for row in rows] == ["true", "true"]
+    gate = here.mapwise("report", "saved.json", "--max-bytes=1Ti", status=None)
+    assert gate.returncode != 0 and "interrupted" in gate.stderr
+
+
+def test_an_interrupted_comparison_keeps_its_rows(here):
+    assert interrupt(here, signal.SIGINT, "[3/49]", "compare", "--repeat=20", "-o", "saved.json") \
+        == -signal.SIGINT
+    saved = json.loads((here / "saved.json").read_text())
+    assert saved["interrupted"] and 2 <= len(saved["results"]) < 49
+
+
+def test_an_interruption_before_the_first_row_keeps_the_old_file(here):
+    here.write("saved.json", "old")
+    assert interrupt(here, signal.SIGINT, "host loop", "compare", "--steps=1e9", "-o", "saved.json") \
+        == -signal.SIGINT
+    assert (here / "saved.json").read_text() == "old"
 
 
 def test_counts_do_not_depend_on_the_repeats(here):

@@ -16,6 +16,7 @@ static const struct {
     {"compare", "run variants side by side", pass_to_driver},
     {"sweep", "compare along one axis, and show where the winner changes", pass_to_driver},
     {"list", "show the workloads, variants and devices", pass_to_driver},
+    {"show", "print the code that the driver runs for a workload and a variant", pass_to_driver},
     {"doctor", "check that offload and measuring work here", pass_to_driver},
     {"trace", "show what any program moves, for each map clause", trace_command},
     {"cc", "compile C for an audit", compiler_command},

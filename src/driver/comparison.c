@@ -1,16 +1,18 @@
 #include "driver/comparison.h"
 
+#include "driver/code.h"
 #include "driver/host_memory.h"
+#include "driver/interruption.h"
+#include "driver/row.h"
 #include "text/error.h"
 #include "text/units.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
 
 enum { SEED = 1 };
 
-struct progress {
+struct progress_line {
   size_t done, total;
   bool shown;
 };
@@ -60,78 +62,47 @@ static bool check_host_memory(const struct comparison *comparison, GError **erro
   return true;
 }
 
-static void show_progress(struct progress *progress, const char *workload, const char *variant) {
+static void show_progress(struct progress_line *progress, const char *workload,
+                          const char *variant) {
   if (progress->shown)
     (void)fprintf(stderr, "\r\033[K[%zu/%zu] %s, %s", progress->done, progress->total, workload,
                   variant);
 }
 
-static struct run_times times_of(struct timing timing) {
-  return (struct run_times){.median = timing.median, .min = timing.min, .max = timing.max};
-}
-
-static const char *mismatch_text(struct storage *storage, const struct workload *workload,
-                                 const struct mismatch *mismatch) {
-  if (!mismatch->array)
-    return storage_printf(storage, "the scalar result is %" PRIu64 ", not %" PRIu64,
-                          mismatch->actual, mismatch->expected);
-  union {
-    word bits;
-    float value;
-  } actual = {(word)mismatch->actual}, expected = {(word)mismatch->expected};
-  return storage_printf(storage, "%s[%zu] is %.10g, not %.10g", mismatch->array, mismatch->index,
-                        workload->floating ? (double)actual.value : actual.bits,
-                        workload->floating ? (double)expected.value : expected.bits);
-}
-
-static struct result *row_of(struct storage *storage, const struct trial *trial,
-                             const struct problem *problem, const struct variant *variant,
-                             const struct outcome *outcome, const char *obstacle) {
-  struct result *row = schema_create(&result_schema, storage);
-  row->workload = trial->job.workload->name;
-  row->variant = variant->name;
-  row->size = problem->size;
-  row->used = problem->used;
-  row->offset = problem->offset;
-  row->steps = problem->steps;
-  row->host_memory = trial->job.pinned ? PINNED_MEMORY : PAGEABLE_MEMORY;
-  row->status = obstacle ? RESULT_UNSUPPORTED : outcome->wrong ? RESULT_WRONG : RESULT_OK;
-  row->reason = storage_text(storage, obstacle);
-  row->counts = outcome->counts;
-  row->clobbered_elements = outcome->clobbered;
-  row->implicit_traffic = variant->implicit_traffic;
-  row->seconds = times_of(outcome->seconds);
-  row->first_seconds = outcome->first_seconds;
-  row->host_seconds = times_of(trial->host_seconds);
-  row->directive = variant->directive;
-  row->wrong_elements = outcome->wrong;
-  for (size_t i = 0; i < MIN(outcome->wrong, MISMATCHES_KEPT); i++)
-    g_ptr_array_add(row->mismatches,
-                    (void *)mismatch_text(storage, trial->job.workload, &outcome->mismatches[i]));
-  return row;
-}
-
-static struct result *run_variant(const struct comparison *comparison, struct storage *storage,
-                                  struct trial *trial, const struct problem *problem,
-                                  const struct variant *variant) {
-  struct outcome outcome = {0};
-  g_autofree char *obstacle = NULL;
+/* Returns why the variant could not run, or NULL. */
+static char *run_variant(const struct comparison *comparison, struct trial *trial,
+                         const struct variant *variant, struct outcome *outcome) {
   /* A map that does not fit aborts the program, so the room is tried first. */
   size_t bytes = footprint_bytes(&trial->job, variant->footprint);
-  if (!device_has_room(&comparison->device, bytes)) {
-    obstacle = g_strdup_printf("the device cannot hold %s", as_bytes(bytes).text);
-  } else {
-    mapwise_status status = trial_run(trial, variant, comparison->schedule, &outcome);
-    if (status) {
-      obstacle = g_strdup(mapwise_status_message(status));
-      outcome = (struct outcome){0};
-    }
-  }
-  return row_of(storage, trial, problem, variant, &outcome, obstacle);
+  if (!device_has_room(&comparison->device, bytes))
+    return g_strdup_printf("the device cannot hold %s", as_bytes(bytes).text);
+  mapwise_status status = trial_run(trial, variant, comparison->schedule, outcome);
+  if (!status)
+    return NULL;
+  *outcome = (struct outcome){0};
+  return g_strdup(mapwise_status_message(status));
+}
+
+static void add_row(const struct comparison *comparison, struct trial *trial, size_t problem,
+                    const struct variant *variant, struct results *results) {
+  struct outcome outcome = {0};
+  g_autofree char *obstacle = run_variant(comparison, trial, variant, &outcome);
+  g_autofree char *directive = code_directive(trial->job.workload, variant);
+  g_autofree char *code = problem == 0 ? code_text(trial->job.workload, variant) : NULL;
+
+  interruption_defer();
+  struct result *row =
+      row_of(results->storage, trial, &g_array_index(comparison->problems, struct problem, problem),
+             variant, &outcome, obstacle);
+  row->boost = comparison->device.boosted;
+  row->directive = storage_text(results->storage, directive);
+  row->code = storage_text(results->storage, code);
+  g_ptr_array_add(results->rows, row);
+  interruption_allow();
 }
 
 static bool run_problem(const struct comparison *comparison, size_t workload, size_t problem,
-                        struct progress *progress, struct results *results, GError **error) {
+                        struct progress_line *progress, struct results *results, GError **error) {
   struct job job = describe(comparison, workload, problem);
   struct trial trial;
   show_progress(progress, job.workload->name, "host loop");
@@ -140,21 +111,16 @@ static bool run_problem(const struct comparison *comparison, size_t workload, si
     const struct variant *variant = comparison->variants->pdata[i];
     progress->done++;
     show_progress(progress, job.workload->name, variant->name);
-    g_ptr_array_add(results->rows,
-                    run_variant(comparison, results->storage, &trial,
-                                &g_array_index(comparison->problems, struct problem, problem),
-                                variant));
+    add_row(comparison, &trial, problem, variant, results);
   }
   trial_close(&trial);
   return !status || set_error(error, "the arrays of %s (%s): %s", job.workload->name,
                               as_bytes(trial_bytes(&job)).text, mapwise_status_message(status));
 }
 
-struct results *comparison_run(const struct comparison *comparison, GError **error) {
-  if (!check_host_memory(comparison, error))
-    return NULL;
+struct results *comparison_empty_results(const struct comparison *comparison) {
   const struct device *device = &comparison->device;
-  g_autoptr(results_t) results = results_new();
+  struct results *results = results_new();
   results->device.number = (uint64_t)device->number;
   results->device.kind = !device->is_gpu                      ? HOST_DEVICE
                          : g_str_equal(device->kind, "nvptx") ? NVIDIA_DEVICE
@@ -162,13 +128,26 @@ struct results *comparison_run(const struct comparison *comparison, GError **err
   results->device.name = storage_text(results->storage, device->name);
   results->warmup = comparison->schedule.warmup;
   results->repeat = comparison->schedule.repeat;
+  return results;
+}
 
+size_t comparison_row_count(const struct comparison *comparison) {
+  return (size_t)comparison->workloads->len * comparison->problems->len * comparison->variants->len;
+}
+
+void comparison_clear_progress(void) {
+  if (isatty(STDERR_FILENO))
+    (void)fputs("\r\033[K", stderr);
+}
+
+bool comparison_run(const struct comparison *comparison, struct results *results, GError **error) {
+  if (!check_host_memory(comparison, error))
+    return false;
   size_t problems = comparison->problems->len, trials = comparison->workloads->len * problems;
-  struct progress progress = {0, trials * comparison->variants->len, isatty(STDERR_FILENO)};
+  struct progress_line progress = {0, comparison_row_count(comparison), isatty(STDERR_FILENO)};
   bool fine = true;
   for (size_t i = 0; i < trials && fine; i++)
     fine = run_problem(comparison, i / problems, i % problems, &progress, results, error);
-  if (progress.shown)
-    (void)fputs("\r\033[K", stderr);
-  return fine ? g_steal_pointer(&results) : NULL;
+  comparison_clear_progress();
+  return fine;
 }

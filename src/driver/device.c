@@ -1,6 +1,7 @@
 #include "driver/device.h"
 
 #include "base/basics.h"
+#include "workloads/workload.h"
 #include "llvm/runtime/device.h"
 #include "llvm/runtime/recorder.h"
 
@@ -69,6 +70,9 @@ mapwise_status device_open(int number, struct device *device) {
   (void)snprintf(device->name, sizeof device->name, "%s", architecture);
   if (nvidia)
     name_nvidia_card(device);
+  /* Boost's stand-in for CUDA's driver defines this, and is there only if the runtime has loaded
+   * it. */
+  device->boosted = nvidia && dlsym(RTLD_DEFAULT, "mapwise_boost");
   return MAPWISE_OK;
 }
 

@@ -1,16 +1,18 @@
 /* The offload devices, and whether one can be measured. */
 #pragma once
 
-#include "workloads/workload.h"
+#include "variants/launch_grid.h"
 
 #include <mapwise/status.h>
+#include <stdbool.h>
 
 struct device {
   int number;
   const char *kind; /* "host", "nvptx" or "amdgpu". */
   char name[128];
   bool is_gpu;
-  struct grid grid;
+  bool boosted; /* `mapwise boost` stands in front of its driver. */
+  struct launch_grid grid;
 };
 
 /* A GPU if there is one. The meter must work. */

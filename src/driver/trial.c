@@ -1,6 +1,7 @@
 #include "driver/trial.h"
 
 #include "base/basics.h"
+#include "llvm/runtime/recorder.h"
 
 #include <mapwise/pinned.h>
 #include <omp.h>
@@ -16,7 +17,8 @@ static word initial_value(const struct trial *trial, enum role role, size_t inde
   /* Float inputs lie in [1, 2), and their poison is negative. */
   if (trial->job.workload->floating)
     return (role_goes_up(role) ? 0x3f800000U : 0xbf800000U) | bits >> 9;
-  return bits | 1;
+  /* Two integer inputs add up without overflow, and never to their poison, which is negative. */
+  return (role_goes_up(role) ? 0 : 0x80000000U) | bits >> 2 | 1;
 }
 
 static void fill(const struct trial *trial, enum role role) {
@@ -28,8 +30,9 @@ static void fill(const struct trial *trial, enum role role) {
 }
 
 static void reset(struct trial *trial) {
-  for (enum role role = STATE; role < ROLE_COUNT; role++)
-    fill(trial, role);
+  for (enum role role = 0; role < ROLE_COUNT; role++)
+    if (role_comes_back(role) || role == SCRATCH)
+      fill(trial, role);
   trial->job.readings = 0;
 }
 
@@ -71,7 +74,7 @@ static mapwise_status compute_reference(struct trial *trial, struct schedule sch
   for (size_t run = 0; run < schedule.warmup + schedule.repeat; run++) {
     reset(trial);
     double start = clock_seconds();
-    job_on_host(&trial->job);
+    job_run(&trial->job, ON_HOST, job_operands(&trial->job));
     seconds[run] = clock_seconds() - start;
   }
   trial->host_seconds = timing_of(seconds + schedule.warmup, schedule.repeat);
@@ -80,7 +83,7 @@ static mapwise_status compute_reference(struct trial *trial, struct schedule sch
   trial->expected_readings = trial->job.readings;
   if (trial->result == ROLE_COUNT)
     return MAPWISE_OK;
-  const struct array *result = &trial->job.arrays[trial->result];
+  const struct host_array *result = &trial->job.arrays[trial->result];
   mapwise_status status = allocate(&trial->expected, result->count, false, 0);
   if (!status)
     memcpy(trial->expected, result->data + result->first, result->count * sizeof(word));
@@ -93,7 +96,7 @@ mapwise_status trial_open(struct trial *trial, const struct job *job, uint64_t s
   mapwise_status status = mapwise_pinned_alloc(
       (void **)&trial->job.scalars, (size_t)omp_get_max_threads() * sizeof(uint64_t), job->device);
   for (enum role role = 0; role < ROLE_COUNT && !status; role++) {
-    struct array *array = &trial->job.arrays[role];
+    struct host_array *array = &trial->job.arrays[role];
     if (job_has(job, role))
       status = allocate(&array->data, array->size, job->pinned, job->device);
     if (!status)
@@ -122,7 +125,7 @@ static size_t count_changed(const struct trial *trial, size_t first, size_t end)
 }
 
 static void check_array(const struct trial *trial, struct outcome *outcome) {
-  const struct array *result = &trial->job.arrays[trial->result];
+  const struct host_array *result = &trial->job.arrays[trial->result];
   const word *actual = result->data + result->first, *expected = trial->expected;
   size_t wrong = 0, count = result->count;
 #pragma omp parallel for reduction(+: wrong) if (count > WORTH_THREADS)
@@ -148,9 +151,20 @@ static void check(const struct trial *trial, struct outcome *outcome) {
         (struct mismatch){.actual = trial->job.readings, .expected = trial->expected_readings};
 }
 
+static mapwise_counts staged_since(const mapwise_counts *start) {
+  mapwise_counts now;
+  active_recorder()->read_staged(&now);
+  return (mapwise_counts){now.h2d_bytes - start->h2d_bytes, now.d2h_bytes - start->d2h_bytes,
+                          now.h2d_transfers - start->h2d_transfers,
+                          now.d2h_transfers - start->d2h_transfers};
+}
+
+/* Sets the outcome's counts. */
 static mapwise_status run_once(struct trial *trial, const struct variant *variant, double *seconds,
-                               mapwise_counts *counts) {
+                               struct outcome *outcome) {
   reset(trial);
+  mapwise_counts staged;
+  active_recorder()->read_staged(&staged);
   mapwise_meter meter;
   mapwise_status status = mapwise_meter_start(&meter);
   double start = clock_seconds();
@@ -158,7 +172,8 @@ static mapwise_status run_once(struct trial *trial, const struct variant *varian
   if (!status && trial->job.steps > 0)
     status = variant->run(&trial->job);
   *seconds = clock_seconds() - start;
-  return status ? status : mapwise_meter_read(&meter, counts);
+  outcome->in_place = staged_since(&staged);
+  return status ? status : mapwise_meter_read(&meter, &outcome->counts);
 }
 
 mapwise_status trial_run(struct trial *trial, const struct variant *variant,
@@ -175,8 +190,8 @@ mapwise_status trial_run(struct trial *trial, const struct variant *variant,
   mapwise_status status = MAPWISE_OK;
   size_t run = 0;
   for (; run < runs && !status && !outcome->wrong; run++) {
-    mapwise_counts later;
-    status = run_once(trial, variant, &seconds[run], run == 0 ? &outcome->counts : &later);
+    struct outcome later;
+    status = run_once(trial, variant, &seconds[run], run == 0 ? outcome : &later);
     if (!status)
       check(trial, outcome);
   }

@@ -22,7 +22,8 @@ struct mismatch {
 };
 
 struct outcome {
-  mapwise_counts counts; /* Of the first run. */
+  mapwise_counts counts;   /* Of the first run. */
+  mapwise_counts in_place; /* The part of them that kernels carried over the link themselves. */
   struct timing seconds;
   double first_seconds; /* The first run, which pays for setting things up. */
   size_t clobbered;     /* Elements outside the used range that a run changed. */

@@ -34,12 +34,18 @@ static const struct field result_fields[] = {
     CHOICE(struct result, "status", status, REQUIRED, status_names),
     FIELD(struct result, "reason", reason, IF_SET),
     COUNT_FIELDS(struct result),
+    FIELD(struct result, "in_place_h2d_bytes", in_place.h2d_bytes, IF_SET),
+    FIELD(struct result, "in_place_d2h_bytes", in_place.d2h_bytes, IF_SET),
+    FIELD(struct result, "in_place_h2d_transfers", in_place.h2d_transfers, IF_SET),
+    FIELD(struct result, "in_place_d2h_transfers", in_place.d2h_transfers, IF_SET),
     FIELD(struct result, "clobbered_elements", clobbered_elements, ALWAYS),
     FIELD(struct result, "implicit_traffic", implicit_traffic, ALWAYS),
     NESTED(struct result, "seconds", seconds, REQUIRED, STRUCT_FIELD, &times_schema),
     FIELD(struct result, "first_seconds", first_seconds, ALWAYS),
     NESTED(struct result, "host_seconds", host_seconds, ALWAYS, STRUCT_FIELD, &times_schema),
+    FIELD(struct result, "boost", boost, IF_SET),
     FIELD(struct result, "directive", directive, IF_SET),
+    FIELD(struct result, "code", code, IF_SET),
     FIELD(struct result, "wrong_elements", wrong_elements, IF_SET),
     NESTED(struct result, "mismatches", mismatches, IF_SET, TEXT_LIST_FIELD, NULL),
     NESTED(struct result, "device", device, IF_SET, POINTER_FIELD, &device_info_schema),
@@ -95,6 +101,11 @@ enum axis result_axis(const struct results *results, const struct result *row) {
 
 uint64_t result_value(const struct result *row, enum axis axis) {
   return axis == SIZE_AXIS ? row->size : axis == USED_AXIS ? row->used : row->steps;
+}
+
+uint64_t result_copies(const struct result *row) {
+  uint64_t transfers = copies_made(&row->counts);
+  return transfers - MIN(copies_made(&row->in_place), transfers);
 }
 
 bool device_info_equal(const struct device_info *a, const struct device_info *b) {

@@ -28,11 +28,15 @@ struct result {
   enum result_status status;
   const char *reason; /* Why it is unsupported. */
   mapwise_counts counts;
+  /* The part of those bytes and transfers that libmapwise staged for kernels to use in place. */
+  mapwise_counts in_place;
   uint64_t clobbered_elements;
   bool implicit_traffic;
   struct run_times seconds, host_seconds;
   double first_seconds;
-  const char *directive;
+  bool boost;            /* It ran under `mapwise boost`. */
+  const char *directive; /* What moves the data, on one line. */
+  const char *code;      /* What `mapwise show` prints. A sweep has it at its first value only. */
   uint64_t wrong_elements;
   GPtrArray *mismatches; /* Of text. */
   /* In merged results, where the row's differ from the document's. Else NULL and INHERITED_AXIS. */
@@ -68,4 +72,6 @@ const struct device_info *result_device(const struct results *results, const str
 enum axis result_axis(const struct results *results, const struct result *row);
 /* The row's size, used or steps. */
 uint64_t result_value(const struct result *row, enum axis axis);
+/* The copies that the runtime made. */
+uint64_t result_copies(const struct result *row);
 bool device_info_equal(const struct device_info *a, const struct device_info *b);

@@ -13,7 +13,7 @@ static int copy_range(const struct job *job, word *range, word *buffer, bool up)
 }
 
 static int copy_rectangle(const struct job *job, word *corner, word *buffer, bool up) {
-  const struct block *block = &job->block;
+  const struct used_block *block = &job->block;
   const size_t origin[] = {0, 0}, shape[] = {block->count, block->width};
   const size_t matrix[] = {block->count, block->pitch};
   int host = omp_get_initial_device();
@@ -23,7 +23,7 @@ static int copy_rectangle(const struct job *job, word *corner, word *buffer, boo
                                      shape, host, job->device);
 }
 
-static mapwise_status copy(const struct job *job, const struct array *array, word *buffer,
+static mapwise_status copy(const struct job *job, const struct host_array *array, word *buffer,
                            bool up) {
   word *corner = array->data + array->corner;
   int failed = job->block.width == job->block.pitch ? copy_range(job, corner, buffer, up)
@@ -40,7 +40,8 @@ static mapwise_status run(struct job *job) {
 const struct variant explicit = {
     .name = "explicit",
     .summary = "CUDA's stages in OpenMP's API: allocate, copy in, launch, copy out, free",
-    .directive = "once: omp_target_alloc, omp_target_memcpy (or _rect), omp_target_free",
+    .loop = "minimal",
+    .file = __FILE__,
     .footprint = USED_RANGES,
     .run = run,
 };

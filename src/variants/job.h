@@ -2,10 +2,11 @@
  * The job's device is OpenMP's default device while it runs. */
 #pragma once
 
+#include "variants/launch_grid.h"
 #include "workloads/workload.h"
 
-/* An array that the workload does not have is NULL, with all sizes 0, and maps to nothing. */
-struct array {
+/* An array that the workload does not have is NULL, with all sizes 0. */
+struct host_array {
   word *data;
   size_t size;
   size_t first, count; /* The smallest range that a map can name; for a matrix, whole rows. */
@@ -14,13 +15,13 @@ struct array {
 
 struct job {
   const struct workload *workload;
-  struct array arrays[ROLE_COUNT];
-  struct block block;
-  size_t steps;
-  struct grid grid;
+  struct host_array arrays[ROLE_COUNT];
+  struct used_block block;
+  size_t size, steps;
+  struct launch_grid grid;
   int device;
   bool pinned;       /* The arrays are in pinned memory. */
-  uint64_t *scalars; /* One for each thread that may launch a step. */
+  uint64_t *scalars; /* Pinned; one for each thread that may launch a vector kernel. */
   /* The sum of the scalars that the steps returned. */
   _Atomic uint64_t readings;
 };
@@ -28,18 +29,18 @@ struct job {
 /* A job whose arrays have their sizes and ranges, but no memory yet. */
 struct job job_describe(const struct workload *workload, const struct problem *problem);
 
-/* The operands for working on the host's arrays, or on the device's copies of them. */
+/* The operands for working on the host's arrays. */
 struct operands job_operands(const struct job *job);
 
-/* The arrays in the roles that they play in one step. */
-void job_step_arrays(const struct job *job, size_t step, struct array of[ROLE_COUNT]);
+/* The operands, without their arrays, for buffers that hold `count` runs of the block and no more.
+ */
+struct operands job_packed_operands(const struct job *job, size_t count);
 
-/* Launches one step, or all of them, on the device. The operands must be present there. */
-void job_step(struct job *job, const struct operands *operands, size_t step);
-void job_all_steps(struct job *job, const struct operands *operands);
+/* The same operands with the arrays in the roles that they play in one step. */
+struct operands job_step_operands(const struct job *job, struct operands operands, size_t step);
 
-/* All steps on the host's cores, with no offload. */
-void job_on_host(struct job *job);
+/* Takes all steps with one version of the workload's loop. */
+void job_run(struct job *job, enum loop_version version, struct operands operands);
 
 static inline bool job_has(const struct job *job, enum role role) {
   return job->workload->array_names[role] && (role != SCRATCH || job->steps > 1);

@@ -13,7 +13,8 @@ static mapwise_status run(struct job *job) {
 const struct variant unified = {
     .name = "unified",
     .summary = "managed memory, which the driver migrates page by page",
-    .directive = "llvm_omp_target_alloc_shared, omp_target_associate_ptr",
+    .loop = "minimal",
+    .file = __FILE__,
     /* Managed memory could outgrow the device, which can hang it; this has such sizes refused. */
     .footprint = USED_RANGES,
     .implicit_traffic = true,

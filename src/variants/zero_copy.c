@@ -10,16 +10,18 @@ static mapwise_status run(struct job *job) {
                                                          MAPWISE_NO_PINNED_MEMORY, copy_on_host};
   if (!job->pinned)
     return run_in_buffers(job, &pinned_memory);
-  struct operands operands = job_operands(job);
-  const struct block *block = &job->block;
-  return run_in_place(job, &operands,
-                      block->count ? (block->count - 1) * block->pitch + block->width : 0);
+  void *sections[ROLE_COUNT] = {0};
+  for (enum role role = 0; role < ROLE_COUNT; role++)
+    if (job->arrays[role].data)
+      sections[role] = job->arrays[role].data + job->arrays[role].first;
+  return run_in_place(job, job_operands(job), sections, job->block.count * job->block.pitch);
 }
 
 const struct variant zero_copy = {
     .name = "zero-copy",
     .summary = "kernels work in place on pinned host memory",
-    .directive = "llvm_omp_target_alloc_host, omp_target_associate_ptr",
+    .loop = "minimal",
+    .file = __FILE__,
     .footprint = FEW_CHUNKS,
     .implicit_traffic = true,
     .run = run,

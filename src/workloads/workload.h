@@ -1,14 +1,16 @@
-/* A workload: its arrays, its one target loop, and the same loop for the host. */
+/* A workload is one loop, written the ways a user would write it: `full`, `minimal`, `persistent`
+ * and `on_host`. Its file is named after it, and `mapwise show` prints those functions from there.
+ * This header is what the driver needs in order to call them. */
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-/* Every element is 32 bits wide, so variants can move data without knowing its type. */
+/* Every element is 32 bits wide, so the driver can move data without knowing its type. */
 typedef uint32_t word;
 
-/* What a workload does with an array, which decides how the array is mapped. */
+/* What a workload does with an array. */
 enum role {
   A,       /* Read. */
   B,       /* Read. */
@@ -24,52 +26,34 @@ struct problem {
 
 /* The elements that a loop uses: `count` runs of `width` elements, `pitch` elements apart.
  * A plain range has a width and a pitch of 1. */
-struct block {
+struct used_block {
   size_t first, count, width, pitch;
   size_t out_first; /* Where the block starts in OUT. */
 };
 
-/* The shape of a kernel launch. */
-struct grid {
-  int most_teams, most_reduction_teams, threads;
-  size_t elements_per_team;
-};
-
-/* One launch. Each pointer is to the first used element of its array. */
+/* The arguments of one call: arrays of `size` elements, and the block of them to work on. */
 struct operands {
   void *array[ROLE_COUNT];
-  size_t count, width, pitch;
-  struct grid grid;
-  /* For a reduction's result. It is pinned: a copy to pageable memory would hold up every other
-   * thread's launches until the kernel before it has finished. */
-  uint64_t *scalar;
+  size_t size;
+  size_t first, count, width, pitch;
+  size_t steps; /* For PERSISTENT. The other versions take one step a call. */
 };
 
-/* Returns the scalar that the step computes, or 0. The scalars of chunks add up. */
-typedef uint64_t step_function(const struct operands *operands);
+enum loop_version { FULL, MINIMAL, PERSISTENT, ON_HOST };
 
 struct workload {
   const char *name, *summary;
   const char *array_names[ROLE_COUNT]; /* NULL for a role that it has no array in. */
   bool floating;                       /* Elements are floats, not integers. */
   bool chunkable;                      /* Any part of the block can be computed on its own. */
-  struct block (*block)(const struct problem *problem); /* NULL: `used` elements from `offset`. */
-  step_function *on_device, *on_host;
+  /* NULL: `used` elements from `offset`. */
+  struct used_block (*block)(const struct problem *problem);
+  /* Returns the scalar that the loop computes, or 0. The scalars of steps and chunks add up. */
+  uint64_t (*call)(enum loop_version version, const struct operands *on);
 };
 
 extern const struct workload *const workloads[];
 extern const size_t workload_count;
-
-static inline int grid_teams(struct grid grid, size_t elements) {
-  size_t teams = elements / grid.elements_per_team + 1;
-  return teams < (size_t)grid.most_teams ? (int)teams : grid.most_teams;
-}
-
-/* Every team of a reduction ends by combining its threads' sums, so it takes fewer. */
-static inline int grid_reduction_teams(struct grid grid, size_t elements) {
-  grid.most_teams = grid.most_reduction_teams;
-  return grid_teams(grid, elements);
-}
 
 /* Below this many elements, starting threads costs the host more than they save. */
 enum { WORTH_THREADS = 1 << 14 };

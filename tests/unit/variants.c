@@ -3,6 +3,7 @@
 #include "support.h"
 
 #include "driver/trial.h"
+#include "variants/vector_kernels.h"
 #include "llvm/runtime/recorder.h"
 
 extern const struct variant full, minimal, persistent, explicit, unified, pipelined;
@@ -72,10 +73,11 @@ static uint64_t host_run(struct trial *trial, enum role disturbed, size_t index,
   struct job *job = &trial->job;
   for (enum role role = 0; role < ROLE_COUNT; role++)
     for (size_t i = 0; i < job->arrays[role].size; i++)
-      job->arrays[role].data[i] = 0x3f800000 + (word)(i * i * 4099 + role * 65537) +
+      job->arrays[role].data[i] = (job->workload->floating ? 0x3f800000 : 1) +
+                                  (word)(i * i * 4099 + role * 65537) +
                                   (role == disturbed && i == index ? 1 << 24 : 0);
   job->readings = 0;
-  job_on_host(job);
+  job_run(job, ON_HOST, job_operands(job));
   memset(result, 0, LARGEST * sizeof *result);
   if (trial->result != ROLE_COUNT)
     memcpy(result, job->arrays[trial->result].data,
@@ -133,7 +135,7 @@ static void exactly_the_elements_that_matter_move(void **state) {
 static mapwise_status skip_the_last_element(struct job *job) {
   struct operands operands = job_operands(job);
   operands.count--;
-  job_all_steps(job, &operands);
+  job_run(job, MINIMAL, operands);
   return MAPWISE_OK;
 }
 
@@ -148,10 +150,29 @@ static void a_wrong_result_is_caught(void **state) {
   trial_close(&trial);
 }
 
+static void a_workload_without_a_vector_kernel_is_pipelined_too(void **state) {
+  struct random random = {7};
+  for (size_t i = 0; i < 3 * workload_count; i++) {
+    struct workload renamed = *workloads[i % workload_count];
+    renamed.name = "new";
+    assert_null(vector_kernel_of(&renamed));
+    struct problem problem = random_problem(&random, 5000);
+    if (i < 2 * workload_count)
+      problem = (struct problem){2 * MIB, MIB + 3, 77, 1 + i / workload_count};
+    struct trial trial;
+    struct outcome outcome;
+    open_trial(&trial, &renamed, &problem, &random);
+    assert_ok(trial_run(&trial, &pipelined, once, &outcome));
+    assert_int_equal(outcome.wrong + outcome.clobbered, 0);
+    trial_close(&trial);
+  }
+}
+
 int run_variant_tests(void) {
   const struct CMUnitTest ranges[] = {
       cmocka_unit_test(every_variant_is_right_and_only_full_clobbers),
       cmocka_unit_test(exactly_the_elements_that_matter_move),
+      cmocka_unit_test(a_workload_without_a_vector_kernel_is_pipelined_too),
       cmocka_unit_test(a_wrong_result_is_caught)};
   return cmocka_run_group_tests(ranges, NULL, NULL);
 }

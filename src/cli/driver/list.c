@@ -51,6 +51,7 @@ int list_command(int argc, char **argv, GError **error) {
   page_table(&page, &table);
 
   list_devices(&page, error);
-  write_output(NULL, text, *error ? NULL : error);
-  return EXIT_FINE;
+  /* Without a device, the other two lists still help. */
+  bool written = write_output(NULL, text, *error ? NULL : error);
+  return written && !*error ? EXIT_FINE : EXIT_TROUBLE;
 }

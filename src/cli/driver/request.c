@@ -1,7 +1,9 @@
 #include "cli/driver/request.h"
 
 #include "cli/common/numbers.h"
+#include "cli/driver/choose.h"
 #include "driver/comparison.h"
+#include "driver/interruption.h"
 
 /* Far beyond any memory, and low enough that no sum of bytes overflows. */
 static const size_t most_elements = (size_t)1 << 50;
@@ -35,24 +37,6 @@ static const char *or_else(const char *given, const char *standard) {
   return given ? given : standard;
 }
 
-/* Workloads and variants both start with their name. */
-static bool choose_parts(const char *what, const char *list, const void *const *parts, size_t count,
-                         GPtrArray *chosen, GError **error) {
-  g_autofree const char **names = g_new0(const char *, count + 1);
-  for (size_t i = 0; i < count; i++)
-    names[i] = *(const char *const *)parts[i];
-  bool all = !list || strcmp(list, "all") == 0;
-  g_auto(GStrv) wanted = all ? g_strdupv((char **)names) : g_strsplit(list, ",", -1);
-  for (char **name = wanted; *name; name++) {
-    size_t index = 0;
-    if (!choose_name(what, g_strstrip(*name), names, &index, error))
-      return false;
-    if (!g_ptr_array_find(chosen, parts[index], NULL))
-      g_ptr_array_add(chosen, (void *)parts[index]);
-  }
-  return chosen->len > 0 || set_error(error, "--%s is empty; see 'mapwise list'", what);
-}
-
 static bool add_problem(const struct request *request, GArray *problems, GError **error) {
   struct problem problem = {0};
   if (!parse_count("--size", or_else(request->size, "1Mi"), 0, most_elements, &problem.size,
@@ -84,10 +68,8 @@ static bool prepare(struct request *request, struct comparison *comparison, GErr
   static const char *const memories[] = {"pageable", "pinned", NULL};
   struct schedule *schedule = &comparison->schedule;
   size_t memory = 0;
-  bool fine = choose_parts("workload", request->workloads, (const void *const *)workloads,
-                           workload_count, comparison->workloads, error) &&
-              choose_parts("variant", request->variants, (const void *const *)variants,
-                           variant_count, comparison->variants, error) &&
+  bool fine = choose_workloads(request->workloads, comparison->workloads, error) &&
+              choose_variants(request->variants, comparison->variants, error) &&
               add_problems(request, comparison->problems, error) &&
               parse_count("--repeat", or_else(request->repeat, "5"), 1, MOST_RUNS,
                           &schedule->repeat, error) &&
@@ -114,6 +96,29 @@ static int judge(const GPtrArray *rows, GError **error) {
   return wrong ? EXIT_FOUND : EXIT_FINE;
 }
 
+struct unfinished_report {
+  const struct destination *destination;
+  struct document *document;
+  size_t planned_rows;
+};
+
+static void write_finished_rows(void *context) {
+  const struct unfinished_report *report = context;
+  struct results *results = report->document->results;
+  comparison_clear_progress();
+  if (results->rows->len == 0) {
+    complain("interrupted before any row had finished; nothing was written");
+    return;
+  }
+  results->interrupted = results->rows->len < report->planned_rows;
+  g_autoptr(GError) error = NULL;
+  if (destination_write(report->destination, report->document, &error))
+    complain("interrupted; wrote the %u of %zu rows that had finished", results->rows->len,
+             report->planned_rows);
+  else
+    complain("%s", error->message);
+}
+
 int request_run(struct request *request, GError **error) {
   g_autoptr(GPtrArray) chosen_workloads = g_ptr_array_new();
   g_autoptr(GPtrArray) chosen_variants = g_ptr_array_new();
@@ -121,11 +126,16 @@ int request_run(struct request *request, GError **error) {
   struct comparison comparison = {chosen_workloads, chosen_variants, problems};
   if (!prepare(request, &comparison, error))
     return EXIT_TROUBLE;
-  g_auto(document_t) document = {.results = comparison_run(&comparison, error)};
-  if (!document.results)
-    return EXIT_TROUBLE;
+  g_auto(document_t) document = {.results = comparison_empty_results(&comparison)};
   document.results->sweep = request->axis;
-  int status = judge(document.results->rows, error);
-  return !*error && destination_write(&request->destination, &document, error) ? status
-                                                                               : EXIT_TROUBLE;
+
+  struct unfinished_report report = {&request->destination, &document,
+                                     comparison_row_count(&comparison)};
+  interruption_catch(write_finished_rows, &report);
+  bool finished = comparison_run(&comparison, document.results, error);
+  interruption_defer();
+  int status = finished ? judge(document.results->rows, error) : EXIT_TROUBLE;
+  bool written = !*error && destination_write(&request->destination, &document, error);
+  interruption_finish();
+  return written ? status : EXIT_TROUBLE;
 }

@@ -1,3 +1,4 @@
+#include "cli/driver/choose.h"
 #include "cli/driver/request.h"
 
 int run_one_command(int argc, char **argv, GError **error) {
@@ -5,7 +6,7 @@ int run_one_command(int argc, char **argv, GError **error) {
   if (!request_parse(&request, "Runs one workload under one variant, and measures what it moves.",
                      NULL, argc, argv, error))
     return EXIT_TROUBLE;
-  request.workloads = request.workloads ? request.workloads : "vecadd";
-  request.variants = request.variants ? request.variants : "minimal";
+  request.workloads = request.workloads ? request.workloads : DEFAULT_WORKLOAD;
+  request.variants = request.variants ? request.variants : DEFAULT_VARIANT;
   return request_run(&request, error);
 }

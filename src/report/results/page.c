@@ -15,13 +15,23 @@ static void explain_failures(struct page *page, const GPtrArray *rows) {
   }
 }
 
+static void list_code(struct page *page, const GPtrArray *rows) {
+  FOR_EACH(const struct result, row, rows) {
+    g_autofree char *title =
+        g_strdup_printf("The code of %s under %s", row->workload, row->variant);
+    page_listing(page, title, row->code);
+  }
+}
+
 static void write_key(struct page *page, const struct results *results) {
   /* A table of one problem has more columns than a sweep's. */
-  bool compared = false, implicit = false, clobbered = false;
+  bool compared = false, implicit = false, clobbered = false, in_place = false, boost = false;
   FOR_EACH(const struct result, row, results->rows) {
     compared |= result_axis(results, row) == NO_AXIS;
     implicit |= row->implicit_traffic;
     clobbered |= row->clobbered_elements > 0;
+    in_place |= bytes_moved(&row->in_place) > 0;
+    boost |= row->boost;
   }
   page_heading(page, "How to read this");
   page_paragraph(
@@ -36,6 +46,14 @@ static void write_key(struct page *page, const struct results *results) {
     page_paragraph(page, QUIET,
                    "implicit: the data crosses the link as kernels touch it, in no "
                    "copy that could be counted.");
+  if (in_place)
+    page_paragraph(page, QUIET,
+                   "in place: kernels read and write pinned buffers across the link. "
+                   "libmapwise counts those bytes as it stages them.");
+  if (boost)
+    page_paragraph(page, QUIET,
+                   "with boost: this ran under 'mapwise boost', so the times are not those of "
+                   "the plain runtime.");
   if (compared && clobbered)
     page_paragraph(page, QUIET,
                    "clobbered: host elements outside the used range that map(from:) "
@@ -47,10 +65,10 @@ static char *section_key(const void *member, const void *results) {
   const struct result *row = member;
   enum axis axis = result_axis(results, row);
   bool sizes = axis == SIZE_AXIS;
-  return g_strdup_printf("%d %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " %s", row->host_memory,
-                         sizes ? 0 : row->size, sizes || axis == USED_AXIS ? 0 : row->used,
-                         sizes ? 0 : row->offset, axis == STEPS_AXIS ? 0 : row->steps,
-                         row->workload);
+  return g_strdup_printf("%d %d %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " %s",
+                         row->host_memory, row->boost, sizes ? 0 : row->size,
+                         sizes || axis == USED_AXIS ? 0 : row->used, sizes ? 0 : row->offset,
+                         axis == STEPS_AXIS ? 0 : row->steps, row->workload);
 }
 
 static void write_sections(struct page *page, const struct results *results,
@@ -71,6 +89,7 @@ static void write_sections(struct page *page, const struct results *results,
     else
       sweep_section(page, section, axis);
     explain_failures(page, section);
+    list_code(page, section);
   }
 }
 
@@ -85,6 +104,8 @@ void results_page(struct page *page, const struct results *results) {
   g_autofree char *title = g_strdup_printf("Device %" PRIu64 ": %s (%s)", device->number,
                                            device->name, device_kind_name(device->kind));
   page->format->begin(page, title);
+  if (results->interrupted)
+    page_paragraph(page, BAD, "The comparison was interrupted, so rows are missing.");
   g_autoptr(GPtrArray) parts = group_by(results->rows, device_and_axis_key, results);
   FOR_EACH(const GPtrArray, rows, parts)
     write_sections(page, results, rows);

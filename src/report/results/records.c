@@ -3,7 +3,8 @@
 #include "report/results/views.h"
 
 static void record_result(struct records *records, const struct result *row,
-                          const struct device_info *device) {
+                          const struct results *results) {
+  const struct device_info *device = result_device(results, row);
   record_text(records, "workload", row->workload);
   record_text(records, "variant", row->variant);
   record_count(records, "size", row->size);
@@ -24,6 +25,12 @@ static void record_result(struct records *records, const struct result *row,
   record_text(records, "device_kind", device_kind_name(device->kind));
   record_text(records, "device_name", device->name);
   record_text(records, "reason", row->reason);
+  record_count(records, "in_place_h2d_bytes", row->in_place.h2d_bytes);
+  record_count(records, "in_place_d2h_bytes", row->in_place.d2h_bytes);
+  record_count(records, "in_place_h2d_transfers", row->in_place.h2d_transfers);
+  record_count(records, "in_place_d2h_transfers", row->in_place.d2h_transfers);
+  record_flag(records, "boost", row->boost);
+  record_flag(records, "interrupted", results->interrupted);
   record_end(records);
 }
 
@@ -48,8 +55,14 @@ void results_records(GString *out, const struct results *results) {
                                         "device_kind",
                                         "device_name",
                                         "reason",
+                                        "in_place_h2d_bytes",
+                                        "in_place_d2h_bytes",
+                                        "in_place_h2d_transfers",
+                                        "in_place_d2h_transfers",
+                                        "boost",
+                                        "interrupted",
                                         NULL};
   struct records records = records_begin(out, columns);
   FOR_EACH(const struct result, row, results->rows)
-    record_result(&records, row, result_device(results, row));
+    record_result(&records, row, results);
 }

@@ -92,7 +92,10 @@ static void add_cell(struct table *table, const struct result *row, bool times, 
   else if (row->implicit_traffic)
     table_text(table, QUIET, "implicit");
   else
-    table_text(table, PLAIN, as_bytes(bytes_moved(&row->counts)).text);
+    table_text(table, PLAIN,
+               label_of("%s%s", as_bytes(bytes_moved(&row->counts)).text,
+                        bytes_moved(&row->in_place) ? " in place" : "")
+                   .text);
 }
 
 static void write_table(struct page *page, const struct sweep_grid *grid, bool times) {
@@ -191,8 +194,10 @@ static void write_setting(struct page *page, const GPtrArray *rows, enum axis ax
 
 static void write_sweep(struct page *page, const GPtrArray *rows, enum axis axis) {
   struct sweep_grid grid = grid_of(rows, axis);
-  const char *workload = ((const struct result *)rows->pdata[0])->workload;
-  page_heading(page, "%s: time over %s", workload, axis_name(axis));
+  const struct result *first = rows->pdata[0];
+  const char *workload = first->workload;
+  page_heading(page, "%s: time over %s%s", workload, axis_name(axis),
+               first->boost ? ", with boost" : "");
   write_setting(page, rows, axis);
   write_table(page, &grid, true);
   g_autoptr(GArray) crossings = explain_changes(page, &grid);

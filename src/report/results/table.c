@@ -41,7 +41,7 @@ static void add_volume(struct table *table, const struct result *row, const stru
          full = scale->full ? (double)bytes_moved(&scale->full->counts) : 0;
   table_text(table, PLAIN, as_bytes(row->counts.h2d_bytes).text);
   table_text(table, PLAIN, as_bytes(row->counts.d2h_bytes).text);
-  table_text(table, PLAIN, as_count(copies_made(&row->counts)).text);
+  table_text(table, PLAIN, as_count(result_copies(row)).text);
   /* Only moving nothing saves 100%. */
   int saved = full > 0 ? (int)CLAMP(100.5 - 100 * bytes / full, -1e6, bytes > 0 ? 99 : 100) : 0;
   table_text(table, saved > 0 ? GOOD : PLAIN,
@@ -78,6 +78,14 @@ static void add_row(struct page *page, struct table *table, const struct result 
   table_text(table, QUIET, page_is_rich(page) ? row->directive : "");
 }
 
+static void explain_in_place(struct page *page, const struct result *row) {
+  if (bytes_moved(&row->in_place))
+    page_paragraph(page, QUIET,
+                   "%s: %s were staged in %s and used in place; the runtime did not copy them.",
+                   row->variant, as_bytes(bytes_moved(&row->in_place)).text,
+                   as_plural(copies_made(&row->in_place), "piece", "pieces").text);
+}
+
 void comparison_section(struct page *page, const GPtrArray *rows, bool on_gpu) {
   static const struct column columns[] = {
       {"variant", TEXT},    {"to device", NUMBER}, {"from device", NUMBER}, {"copies", NUMBER},
@@ -85,11 +93,12 @@ void comparison_section(struct page *page, const GPtrArray *rows, bool on_gpu) {
       {"speed-up", NUMBER}, {"time taken", BAR},   {"result", TEXT},        {"", SECOND_LINE}};
   const struct result *first = rows->pdata[0];
   uint64_t offset = first->offset;
-  page_heading(page, "%s: %s of %s elements%s, %s%s", first->workload,
+  page_heading(page, "%s: %s of %s elements%s, %s%s%s", first->workload,
                as_elements(first->used).text, as_elements(first->size).text,
                offset ? label_of(" from %s", as_elements(offset).text).text : "",
                as_plural(first->steps, "step", "steps").text,
-               first->host_memory == PINNED_MEMORY ? ", pinned arrays" : "");
+               first->host_memory == PINNED_MEMORY ? ", pinned arrays" : "",
+               first->boost ? ", with boost" : "");
 
   struct scale scale = scale_of(rows);
   /* A terminal has room for one bar, and on the host device only the bytes carry over to a GPU. */
@@ -106,4 +115,6 @@ void comparison_section(struct page *page, const GPtrArray *rows, bool on_gpu) {
     add_blanks(&table, 1);
   }
   page_table(page, &table);
+  FOR_EACH(const struct result, row, rows)
+    explain_in_place(page, row);
 }
