@@ -23,3 +23,13 @@ void team_run(struct pipeline_progress *progress, size_t threads) {
     pipeline_work(progress);
   }
 }
+
+void team_run_whole(struct pipeline_progress *progress, size_t threads) {
+  if (threads > 1) {
+#pragma omp parallel
+    if ((size_t)omp_get_thread_num() < threads)
+      pipeline_work(progress);
+  } else {
+    pipeline_work(progress);
+  }
+}
