@@ -7,7 +7,9 @@ from conftest import BUILD, ROOT
 
 @pytest.mark.parametrize("program", ["unit", "sanitized/tests/unit"])
 def test_library_and_variants(here, program):
-    done = here.run(BUILD / "tests" / program)
+    # libomp keeps the team of a thread that has ended.
+    suppressions = here.write("leaks", "leak:___kmp_allocate\n")
+    done = here.run(BUILD / "tests" / program, env={"LSAN_OPTIONS": f"suppressions={suppressions}"})
     assert done.stderr.count("[  PASSED  ]") == 4
 
 
