@@ -62,6 +62,12 @@ class Runs:
         return Timing.of(self.seconds)
 
 
+def on_cores(count: int) -> list[str]:
+    """The words before a command that keep it to so many cores; none for 0."""
+    cores = sorted(os.sched_getaffinity(0))[:count]
+    return ["taskset", "-c", ",".join(map(str, cores))] if count else []
+
+
 def output_of(command: Sequence[Any]) -> str:
     """Ends the benchmark if the command fails."""
     done = subprocess.run([str(word) for word in command], capture_output=True, text=True)

@@ -8,16 +8,15 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from timing import MI, Timing, measurements_of, output_of, print_table, ratio
+from timing import MI, Timing, measurements_of, on_cores, output_of, print_table, ratio
 
 SIZE = 128 * MI
 WORKLOADS = ["vecadd", "saxpy", "dot", "copy", "reverse", "tile", "stencil"]
 
 
-def compare(build: Path, *options: Any, cores: int = 0) -> list[dict[str, Any]]:
+def compare(build: Path, *options: Any, cores: int = 0, boost: bool = False) -> list[dict[str, Any]]:
     """The driver checks every result itself, and fails on a wrong one."""
-    first_cores = ",".join(map(str, sorted(os.sched_getaffinity(0))[:cores]))
-    results = json.loads(output_of([*(["taskset", "-c", first_cores] if cores else []),
+    results = json.loads(output_of([*on_cores(cores), *[build / "bin/mapwise", "boost", "--"] * boost,
                                     build / "bin/mapwise", "compare", "--format=json", *options]))
     if results["device"]["kind"] == "host":
         sys.exit("this build of mapwise reaches no GPU")
@@ -33,9 +32,9 @@ def seconds(row: dict[str, Any]) -> Timing:
 
 
 def peers(build: Path, repeat: int) -> None:
-    def vecadd(variant: str, *options: Any, cores: int = 0) -> dict[str, Any]:
+    def vecadd(variant: str, *options: Any, **how: Any) -> dict[str, Any]:
         return compare(build, "--workload=vecadd", f"--variant={variant}", f"--size={SIZE}",
-                       "--steps=1", f"--repeat={repeat}", *options, cores=cores)[0]
+                       "--steps=1", f"--repeat={repeat}", *options, **how)[0]
 
     times = measurements_of([build / "bench/cuda_transfers", SIZE, repeat])
     for module in filter(importlib.util.find_spec, ["torch", "cupy"]):
@@ -47,6 +46,7 @@ def peers(build: Path, repeat: int) -> None:
     ours, pinned = seconds(row), seconds(vecadd("pipelined", "--host-memory=pinned"))
     pageable = times | {
         "OpenMP map, used range (minimal)": seconds(vecadd("minimal")),
+        "the same under `mapwise boost`": seconds(vecadd("minimal", boost=True)),
         "mapwise": ours,
         "mapwise, first call": Timing.of([row["first_seconds"]]),
         "mapwise, 4 cores": seconds(vecadd("pipelined", cores=4)),
@@ -67,17 +67,20 @@ def peers(build: Path, repeat: int) -> None:
 
 def library(build: Path, repeat: int) -> None:
     ours = measurements_of([build / "bench/library", SIZE // 2, 3 * repeat])
+    boosted = measurements_of([build / "bin/mapwise", "boost", "--",
+                               build / "bench/library", SIZE // 2, 3 * repeat])
     cuda = measurements_of([build / "bench/cuda_kernels", SIZE // 2, 3 * repeat])
     print_table("Copies of 256 MiB, pageable",
                 ["direction", "omp_target_memcpy, ms", "mapwise, ms", "speed"],
                 [[way, plain := ours[f"{way}, omp_target_memcpy"], fast := ours[f"{way}, mapwise"],
                   ratio(plain, fast)] for way in ["up", "down"]])
     print_table("Kernels on 64 Mi resident elements: a launch and the wait for it",
-                ["workload", "mapwise, ms", "CUDA, ms", "CUDA with vectors, ms",
-                 "with vectors and a sleeping wait, ms", "time against CUDA"],
-                [[name, time := ours[f"{name}, mapwise"], plain := cuda[f"{name}, CUDA"],
+                ["workload", "mapwise, ms", "boosted, ms", "CUDA, ms", "CUDA with vectors, ms",
+                 "with vectors and a sleeping wait, ms", "time against CUDA", "boosted, against CUDA"],
+                [[name, time := ours[f"{name}, mapwise"], fast := boosted[f"{name}, mapwise"],
+                  plain := cuda[f"{name}, CUDA"],
                   cuda[f"{name}, CUDA with vectors"], cuda[f"{name}, CUDA with vectors, sleeping"],
-                  ratio(time, plain)] for name in WORKLOADS])
+                  ratio(time, plain), ratio(fast, plain)] for name in WORKLOADS])
 
 
 def sizes(build: Path, repeat: int, largest: int) -> None:

@@ -8,6 +8,7 @@
 
 #include "base/basics.h"
 #include "driver/device.h"
+#include "random.h"
 
 #include <cmocka.h>
 #include <mapwise/mapwise.h>
@@ -23,16 +24,6 @@ int run_failure_tests(void);
 int run_variant_tests(void);
 
 #define assert_ok(status) assert_int_equal(status, MAPWISE_OK)
-
-/* A seeded generator, so that a failure repeats. */
-struct random {
-  uint64_t state;
-};
-
-uint64_t random_below(struct random *random, uint64_t limit);
-
-/* Spread evenly over the orders of magnitude, and often next to a power of two. */
-size_t random_size(struct random *random, size_t largest);
 
 enum { GUARD = 256 };
 
