@@ -42,6 +42,14 @@ def test_every_workload_is_right_under_every_variant(here, memory):
         assert row["variant"] == "full" or row["clobbered_elements"] == 0
 
 
+def test_a_reduction_after_a_stream_that_used_only_some_threads(here):
+    """LLVM's runtime aborts if a team grows by a thread that has served in a nested `teams`."""
+    threads = len(os.sched_getaffinity(0)) + 2
+    rows = here.results("compare", "--workload=vecadd,dot", "--variant=pipelined,minimal", "--steps=1",
+                        "--repeat=1", "--device=0", env={"OMP_NUM_THREADS": str(threads)})
+    assert [row["status"] for row in rows] == ["ok"] * 4
+
+
 def logged_bytes(log):
     return [sum(map(int, re.findall(f"Copying data from {way}.*?Size=(\\d+)", log)))
             for way in ("host to device", "device to host")]
