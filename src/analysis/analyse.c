@@ -1,6 +1,8 @@
 #include "analysis/analyse.h"
 
 #include "analysis/advice/advice.h"
+#include "analysis/arrays.h"
+#include "analysis/coverage.h"
 #include "analysis/hints.h"
 #include "analysis/repeats.h"
 #include "base/basics.h"
@@ -18,27 +20,30 @@ static int by_urgency(const void *left, const void *right) {
   return order ? order : compare_counts(b->wasted_bytes, a->wasted_bytes);
 }
 
+static int by_bytes_moved(const void *left, const void *right) {
+  return compare_counts(array_moved(*(struct array *const *)right),
+                        array_moved(*(struct array *const *)left));
+}
+
 static void summarise(struct profile *profile) {
-  uint64_t moved = bytes_moved(&profile->totals.counts), wasted = 0, unneeded = 0;
+  struct summary *summary = &profile->summary;
+  uint64_t wasted = 0;
   FOR_EACH(const struct finding, finding, profile->findings)
     wasted += finding->wasted_bytes;
-  FOR_EACH(const struct site, site, profile->sites)
-    for (int direction = UP; site->evidence && direction <= DOWN; direction++)
-      unneeded += site->evidence->usage.judged_bytes[direction] -
-                  site->evidence->usage.needed_bytes[direction];
-  profile->summary = (struct summary){.moved_bytes = moved, .wasted_bytes = MIN(wasted, moved)};
-  if (profile_saw_all_kernels(profile) && profile->complete)
-    profile->summary.needed_bytes =
-        (struct optional_count){true, moved - MIN(MAX(unneeded, wasted), moved)};
+  summary->moved_bytes = bytes_moved(&profile->totals.counts);
+  summary->wasted_bytes = MIN(wasted, summary->moved_bytes);
+  summary->needed_bytes.known &= profile_saw_all_kernels(profile) && profile->complete;
 }
 
 void profile_analyse(struct profile *profile) {
   g_ptr_array_sort(profile->sites, by_weight);
   g_auto(source_clauses_t) clauses = source_clauses_of(profile->storage, profile->sites);
-  if (profile_saw_all_kernels(profile))
+  if (profile->mode == AUDIT && !advice_gap(profile))
     add_advice(profile, &clauses);
   add_repeats(profile, &clauses);
   add_hints(profile, &clauses);
   g_ptr_array_sort(profile->findings, by_urgency);
+  g_ptr_array_sort(profile->arrays, by_bytes_moved);
+  choose_actions(profile, &clauses);
   summarise(profile);
 }

@@ -39,7 +39,7 @@ const char *section_text(struct storage *storage, const struct site *site, struc
 }
 
 const char *trimmed_text(struct storage *storage, const struct site *site, struct extent extent) {
-  g_auto(section_t) section = section_parse(site->expression);
+  g_auto(section_t) section = section_parse(site_subject(site));
   int64_t row = site_row_elements(site);
   if (!row || !section.length || !*section.length)
     return NULL;

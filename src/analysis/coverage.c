@@ -87,9 +87,8 @@ const char *job_gap(const struct profile *profile) {
   return NULL;
 }
 
-const char *kind_gap(const struct profile *profile, enum finding_kind kind) {
-  unsigned seen_in = finding_kinds[kind].seen_in;
-  if (profile->mode == AUDIT && profile->unseen->len > 0 && seen_in != SEEN_IN_COPIES)
+static const char *code_gap(const struct profile *profile) {
+  if (profile->unseen->len > 0)
     return storage_printf(profile->storage,
                           "some accesses went unseen, in device code that was not built with "
                           "'mapwise cc' (%s), so findings may be missing",
@@ -97,10 +96,29 @@ const char *kind_gap(const struct profile *profile, enum finding_kind kind) {
   return NULL;
 }
 
+const char *advice_gap(const struct profile *profile) {
+  if (profile->exit_status || !profile->complete)
+    return "the run did not end well, and one that does might use more";
+  /* Errors come before all other findings. */
+  FOR_EACH(const struct finding, finding, profile->findings) {
+    if (finding->kind == UNMAPPED_ACCESS)
+      return "a kernel follows a host pointer, and so may go round data that is mapped for it";
+    if (finding->severity != ERROR)
+      break;
+  }
+  return code_gap(profile);
+}
+
+const char *kind_gap(const struct profile *profile, enum finding_kind kind) {
+  if (profile->mode != AUDIT || finding_kinds[kind].seen_in == SEEN_IN_COPIES)
+    return NULL;
+  return finding_kinds[kind].severity == WASTE ? advice_gap(profile) : code_gap(profile);
+}
+
 const char *site_gap(const struct profile *profile, const struct site *site,
                      enum finding_kind kind) {
   if (!(finding_kinds[kind].seen_in & SEEN_IN_ALL_ACCESSES) || profile->mode != AUDIT ||
-      !site->evidence || !site->evidence->usage.escaped)
+      !evidence_is_partial(site->evidence))
     return NULL;
   return storage_printf(profile->storage,
                         "%s cannot be judged for %s at %s, because some accesses to it went unseen",

@@ -16,6 +16,10 @@ const char *kind_gap(const struct profile *profile, enum finding_kind kind);
 const char *site_gap(const struct profile *profile, const struct site *site,
                      enum finding_kind kind);
 
+/* Whether the run says what the program needs: one that failed, or in which a kernel went round
+ * its mapped data, has left things undone. */
+const char *advice_gap(const struct profile *profile);
+
 /* The first gap of any of those sorts, for the kinds that the profile's mode looks for. */
 const char *any_gap(const struct profile *profile);
 

@@ -1,8 +1,11 @@
 #include "analysis/merge.h"
 
+#include "analysis/merge_arrays.h"
+
 struct profile_sum {
   struct profile *profile;
   GHashTable *sites, *findings, *unseen; /* Sets of what the profile's lists hold. */
+  GHashTable *arrays;
 };
 
 static guint hash_site(const void *pointer) {
@@ -32,7 +35,8 @@ struct profile_sum *profile_sum_new(void) {
   struct profile_sum *sum = g_new(struct profile_sum, 1);
   *sum = (struct profile_sum){profile_new(), g_hash_table_new(hash_site, is_same_site),
                               g_hash_table_new(hash_finding, is_same_finding),
-                              g_hash_table_new(g_str_hash, g_str_equal)};
+                              g_hash_table_new(g_str_hash, g_str_equal), array_index_new()};
+  sum->profile->summary.needed_bytes.known = true;
   sum->profile->mode = AUDIT;
   sum->profile->complete = true;
   return sum;
@@ -57,6 +61,8 @@ static void add_run(struct profile *sum, const struct profile *run) {
   sum->shared_memory |= run->shared_memory;
   sum->missing_ranks += run->missing_ranks;
   sum->untraced_programs += run->untraced_programs;
+  sum->summary.needed_bytes.known &= run->summary.needed_bytes.known;
+  sum->summary.needed_bytes.value += run->summary.needed_bytes.value;
   counts_add(&sum->totals.counts, &run->totals.counts);
   append_copies(sum->launched_ranks, sum->storage, &launched_rank_schema, run->launched_ranks);
   append_copies(sum->processes, sum->storage, &process_totals_schema, run->processes);
@@ -89,6 +95,7 @@ static void add_finding(struct profile_sum *sum, const struct finding *finding) 
 
 void profile_sum_add(struct profile_sum *sum, const struct profile *profile) {
   add_run(sum->profile, profile);
+  merge_arrays(sum->profile, sum->arrays, profile);
   FOR_EACH(const struct site, site, profile->sites)
     add_site(sum, site);
   FOR_EACH(const struct finding, finding, profile->findings)
@@ -104,6 +111,7 @@ struct profile *profile_sum_finish(struct profile_sum *sum) {
   g_hash_table_unref(sum->sites);
   g_hash_table_unref(sum->findings);
   g_hash_table_unref(sum->unseen);
+  g_hash_table_unref(sum->arrays);
   g_free(sum);
   return profile;
 }

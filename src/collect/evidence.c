@@ -1,6 +1,8 @@
 #include "collect/evidence.h"
 
 #include "collect/names.h"
+#include "collect/sources.h"
+#include "text/directive.h"
 #include "llvm/map_types.h"
 
 static int64_t divide_down(int64_t value, int64_t unit) {
@@ -65,14 +67,33 @@ static struct usage usage_in_elements(const struct site_view *view) {
   return usage;
 }
 
+static void describe_spelling(struct storage *storage, struct site *site) {
+  const struct place *place = &site->place;
+  g_autofree char *directive =
+      source_statement(*place->folder ? place->folder : NULL, place->file, (unsigned)place->line);
+  if (!directive || site->origin != FROM_CLAUSE)
+    return;
+  g_autofree char *item = site->implicit ? NULL : directive_item(directive, site->variable);
+  site->as_written = storage_text(storage, item);
+  site->in_macro =
+      site->implicit ? !strstr(directive, "omp") : !item && !strstr(directive, site->expression);
+}
+
+static bool downloads_are_unread(const struct usage *usage) {
+  return usage->judged_bytes[DOWN] && usage->alignment && !usage->host_read_bytes &&
+         !usage->resent_bytes && !usage->maybe_read;
+}
+
 static void describe_usage(const struct process *process, struct site_view *view) {
   bool has_name = is_clause(view->record) || view->record->origin == FROM_GLOBAL;
+  describe_spelling(process->profile->storage, view->site);
   if (has_name)
     describe_shape(process, view);
   if ((has_name || view->record->origin == FROM_API) &&
       !extent_is_empty(view->record->totals.usage.mapped)) {
     view->site->evidence = schema_create(&evidence_schema, process->profile->storage);
     view->site->evidence->usage = usage_in_elements(view);
+    view->site->evidence->downloads_unread = downloads_are_unread(&view->record->totals.usage);
   }
 }
 

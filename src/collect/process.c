@@ -21,6 +21,8 @@ struct process *process_open(const char *path, double seconds_per_tick) {
                               profile_new(),
                               g_ptr_array_new(),
                               g_hash_table_new(NULL, NULL),
+                              g_hash_table_new(NULL, NULL),
+                              g_hash_table_new(NULL, NULL),
                               g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free)};
   return process;
 }
@@ -29,6 +31,8 @@ void process_free(void *pointer) {
   struct process *process = pointer;
   g_ptr_array_unref(process->views);
   g_hash_table_unref(process->views_by_reference);
+  g_hash_table_unref(process->stacks);
+  g_hash_table_unref(process->arrays);
   g_hash_table_unref(process->fortran_files);
   profile_free(process->profile);
   g_mapped_file_unref(process->file);
@@ -59,9 +63,14 @@ const void *process_next(const struct process *process, enum record_kind kind,
   return record;
 }
 
+const void *process_record(const struct process *process, enum record_kind kind, reference record) {
+  const struct record *found = record_at(process, record);
+  return found && found->kind == kind ? found : NULL;
+}
+
 const char *process_text(const struct process *process, reference text) {
-  const struct record *record = record_at(process, text);
-  return record && record->kind == RECORD_TEXT ? ((const struct text_record *)record)->text : "";
+  const struct text_record *record = process_record(process, RECORD_TEXT, text);
+  return record ? record->text : "";
 }
 
 struct site_view *process_view(const struct process *process, reference site) {

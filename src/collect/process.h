@@ -22,7 +22,8 @@ struct process {
   struct profile *profile; /* Of this process alone. */
   GPtrArray *views;
   GHashTable *views_by_reference;
-  GHashTable *fortran_files; /* By the name of a kernel. */
+  GHashTable *stacks, *arrays; /* By reference, as far as they have been described. */
+  GHashTable *fortran_files;   /* By the name of a kernel. */
 };
 
 /* NULL if the process died before its ledger had a header. */
@@ -32,6 +33,8 @@ void process_free(void *process);
 /* The record of that kind after `previous`, or the first for NULL. */
 const void *process_next(const struct process *process, enum record_kind kind,
                          const void *previous);
+/* NULL unless the reference leads to a record of that kind. */
+const void *process_record(const struct process *process, enum record_kind kind, reference record);
 const char *process_text(const struct process *process, reference text);
 struct site_view *process_view(const struct process *process, reference site);
 

@@ -2,6 +2,7 @@
 
 #include "analysis/analyse.h"
 #include "analysis/merge.h"
+#include "collect/arrays.h"
 #include "collect/checks.h"
 #include "collect/evidence.h"
 #include "collect/faults.h"
@@ -24,6 +25,19 @@ static void add_process_totals(const struct process *process) {
   g_ptr_array_add(profile->processes, totals);
 }
 
+static struct optional_count floor_of(const struct profile *profile) {
+  struct optional_count floor = {true, 0};
+  FOR_EACH(const struct array, array, profile->arrays)
+    floor.value += array_needed(array);
+  /* Without a record of arrays, each copy's own use is all that is known. */
+  if (profile->arrays->len == 0)
+    FOR_EACH(const struct site, site, profile->sites)
+      floor.value += site->evidence ? site->evidence->usage.needed_bytes[UP] +
+                                          site->evidence->usage.needed_bytes[DOWN]
+                                    : bytes_moved(&site->counts);
+  return floor;
+}
+
 static const struct profile *describe_process(const struct process *process, enum mode mode) {
   struct profile *profile = process->profile;
   profile->mode = mode;
@@ -32,8 +46,10 @@ static const struct profile *describe_process(const struct process *process, enu
   describe_sites(process);
   if (mode == AUDIT) {
     describe_evidence(process);
+    describe_arrays(process);
     describe_unseen_code(process);
     describe_faults(process);
+    profile->summary.needed_bytes = floor_of(profile);
   }
   add_process_totals(process);
   return profile;
@@ -67,6 +83,7 @@ static struct profile *describe_run(const struct session *session,
   for (char **word = request->command; *word; word++)
     g_ptr_array_add(run->command, (void *)storage_text(run->storage, *word));
   run->mode = request->audit ? AUDIT : TRACE;
+  run->summary.needed_bytes.known = true;
   run->exit_status = (uint64_t)session->exit_status;
   /* A batch script is rank 0 of no job, and may start a launcher of its own. */
   if (mpi_rank() > 0 || (mpi_rank() == 0 && mpi_ranks() > 1))

@@ -22,7 +22,7 @@ static GPtrArray *lines_of(const char *path) {
   return lines;
 }
 
-char *source_line(const char *folder, const char *file, unsigned line) {
+char *source_statement(const char *folder, const char *file, unsigned line) {
   g_autofree char *path =
       folder && !g_path_is_absolute(file) ? g_build_filename(folder, file, NULL) : g_strdup(file);
   const GPtrArray *lines = lines_of(path);
@@ -30,11 +30,13 @@ char *source_line(const char *folder, const char *file, unsigned line) {
     return NULL;
   GString *text = g_string_new(lines->pdata[line - 1]);
   bool fortran = g_str_has_prefix(text->str, "!$");
-  for (; line < lines->len && text->len < LONGEST_SHOWN &&
-         g_str_has_suffix(text->str, fortran ? "&" : "\\");
-       line++)
+  for (; line < lines->len && g_str_has_suffix(text->str, fortran ? "&" : "\\"); line++)
     g_string_append(g_string_truncate(text, text->len - 1), lines->pdata[line]);
-  if (text->len > LONGEST_SHOWN)
-    g_string_append(g_string_truncate(text, LONGEST_SHOWN), "...");
   return g_string_free(text, false);
+}
+
+char *source_line(const char *folder, const char *file, unsigned line) {
+  g_autofree char *text = source_statement(folder, file, line);
+  return text && strlen(text) > LONGEST_SHOWN ? g_strdup_printf("%.*s...", LONGEST_SHOWN, text)
+                                              : g_steal_pointer(&text);
 }

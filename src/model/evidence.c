@@ -27,6 +27,10 @@ static const struct field evidence_fields[] = {
     FIELD(struct evidence, "fewest_written", usage.fewest_written, ALWAYS),
     FIELD(struct evidence, "sometimes_empty", usage.sometimes_empty, IF_SET),
     FIELD(struct evidence, "escaped", usage.escaped, IF_SET),
+    FIELD(struct evidence, "unseen", usage.unseen, IF_SET),
+    FIELD(struct evidence, "presence_asked", usage.presence_asked, IF_SET),
+    FIELD(struct evidence, "partly_present", usage.partly_present, IF_SET),
+    FIELD(struct evidence, "downloads_unread", downloads_unread, IF_SET),
     NESTED(struct evidence, "users", users, IF_SET, KEYED_LIST_FIELD, &link_schema),
     NESTED(struct evidence, "carriers", copy_backs, IF_SET, KEYED_LIST_FIELD, &link_schema),
 };
@@ -73,9 +77,15 @@ static void usage_add(struct usage *sum, const struct usage *other) {
   }
   sum->sometimes_empty |= other->sometimes_empty;
   sum->escaped |= other->escaped;
+  sum->unseen |= other->unseen;
+  sum->presence_asked |= other->presence_asked;
+  sum->partly_present |= other->partly_present;
 }
 
 void evidence_add(struct evidence *sum, struct storage *storage, const struct evidence *other) {
+  if (other->usage.judged_bytes[DOWN])
+    sum->downloads_unread =
+        other->downloads_unread && (sum->downloads_unread || !sum->usage.judged_bytes[DOWN]);
   usage_add(&sum->usage, &other->usage);
   links_add(sum->users, storage, other->users);
   links_add(sum->copy_backs, storage, other->copy_backs);

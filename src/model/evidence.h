@@ -18,9 +18,15 @@ struct link {
 struct evidence {
   struct as_loaded loaded;
   struct usage usage;
+  bool downloads_unread; /* Nothing that they brought was read by the host or sent on. */
   GPtrArray *users;      /* Of struct link: clauses that found present what the site had mapped. */
   GPtrArray *copy_backs; /* Of struct link: downloads that return, unchanged, what it had sent. */
 };
+
+/* Whether the evidence may lack accesses to the site's data. */
+static inline bool evidence_is_partial(const struct evidence *evidence) {
+  return evidence && (evidence->usage.escaped || evidence->usage.unseen);
+}
 
 extern const struct schema link_schema, evidence_schema;
 

@@ -18,13 +18,17 @@ struct place {
       FIELD(owner, "folder", place.folder, IF_SET), FIELD(owner, "source", place.source, IF_SET),  \
       FIELD(owner, "address", place.address, IF_SET)
 
-/* A place that is saved as an object of its own. */
+/* A place that is saved as an object of its own, such as a frame of a call stack. */
 struct location {
   struct as_loaded loaded;
   struct place place;
+  const char *function;
 };
 extern const struct schema location_schema;
 
+/* A place without its text. `folder` may be NULL. */
+struct place place_in_file(struct storage *storage, const char *folder, const char *file,
+                           uint64_t line);
 bool place_same_line(const struct place *a, const struct place *b);
 /* "line 9" or "file.c:9", as seen from `here`. */
 const char *place_seen_from(struct storage *storage, const struct place *here,

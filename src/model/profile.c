@@ -44,6 +44,9 @@ static const struct field profile_fields[] = {
     NESTED(struct profile, "sites", sites, REQUIRED, LIST_FIELD, &site_schema),
     NESTED(struct profile, "findings", findings, REQUIRED, LIST_FIELD, &finding_schema),
     NESTED(struct profile, "hints", hints, ALWAYS, LIST_FIELD, &hint_schema),
+    NESTED(struct profile, "arrays", arrays, IF_SET, LIST_FIELD, &array_schema),
+    NESTED(struct profile, "steps", steps, IF_SET, LIST_FIELD, &step_schema),
+    FIELD(struct profile, "steps_left_out", steps_left_out, IF_SET),
 };
 const struct schema profile_schema = SCHEMA(struct profile, profile_fields);
 

@@ -1,6 +1,7 @@
 /* A profile: what one run of a program moved, or several runs together, and what is wrong. */
 #pragma once
 
+#include "model/array.h"
 #include "model/finding.h"
 
 enum mode { TRACE, AUDIT };
@@ -49,6 +50,9 @@ typedef struct profile {
   struct summary summary;
   GPtrArray *processes; /* Of struct process_totals. */
   GPtrArray *sites, *findings, *hints;
+  GPtrArray *arrays;
+  GPtrArray *steps;    /* Of one process, in the order in which they first happened. */
+  bool steps_left_out; /* There were too many different ones to keep them all. */
 } profile_t;
 
 extern const struct schema profile_schema, totals_schema, process_totals_schema,

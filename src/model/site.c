@@ -46,6 +46,8 @@ static const struct field site_fields[] = {
     FIELD(struct site, "function", function, IF_SET),
     FIELD(struct site, "variable", variable, ALWAYS),
     FIELD(struct site, "expression", expression, ALWAYS),
+    FIELD(struct site, "as_written", as_written, IF_SET),
+    FIELD(struct site, "in_macro", in_macro, IF_SET),
     CHOICE(struct site, "map_type", map_type, ALWAYS, map_type_names),
     FIELD(struct site, "device", device, ALWAYS),
     CHOICE(struct site, "origin", origin, ALWAYS, origin_names),
@@ -93,6 +95,8 @@ const char *site_clause_key(struct storage *storage, const struct site *site) {
 const char *site_subject(const struct site *site) {
   if (site->origin == FROM_API)
     return site->map_type == ALLOC_MAP ? "the buffer" : "the data";
+  if (*site->as_written)
+    return site->as_written;
   return *site->expression ? site->expression : "an unnamed variable";
 }
 
@@ -122,6 +126,7 @@ void site_add(struct site *sum, struct storage *storage, const struct site *othe
   /* Template instances of one clause may differ in shape, and then no one section fits them. */
   if (sum->row_elements != other->row_elements)
     sum->row_elements = 0;
+  sum->element_size = MIN(sum->element_size, other->element_size);
   for (size_t i = 0; i < G_N_ELEMENTS(costs_fields); i++)
     cost_sum(field_in(&sum->costs, &costs_fields[i]), storage,
              field_in(&other->costs, &costs_fields[i]));

@@ -47,6 +47,9 @@ struct site {
   struct place place;
   const char *function;
   const char *variable, *expression; /* "a" and "a[0:n]". */
+  /* An audit finds the expression in the source, where it may have macros and more dimensions. */
+  const char *as_written;
+  bool in_macro; /* The source was read, and its line does not spell the clause out. */
   enum map_type map_type;
   uint64_t device;
   enum site_origin origin;

@@ -28,6 +28,7 @@ struct diagnostic {
   enum tone tone;
   unsigned line;
   const char *source, *cure; /* Either may be empty. */
+  const char *const *notes;  /* Further lines, which end with NULL. */
 };
 
 struct page {

@@ -34,3 +34,18 @@ char *path_below(const char *root, const char *folder, const char *file) {
       return g_strdup(tail);
   return NULL;
 }
+
+char *path_from_here(const char *folder, const char *file) {
+  g_autofree char *given = g_canonicalize_filename(file, *folder == '/' ? folder : NULL);
+  g_autofree char *path = *folder || *file == '/' ? realpath(given, NULL) : NULL;
+  g_autofree char *here = realpath(".", NULL);
+  if (!path || !here)
+    return g_strdup(file);
+  g_autoptr(GString) relative = g_string_new(NULL);
+  while (!g_str_has_prefix(path, here) || path[strlen(here)] != '/') {
+    g_string_append(relative, g_str_equal(here, "/") ? "" : "../");
+    *strrchr(here, '/') = '\0';
+  }
+  g_string_append(relative, path + strlen(here) + 1);
+  return g_strdup(relative->len <= strlen(path) ? relative->str : path);
+}

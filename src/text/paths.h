@@ -8,3 +8,7 @@ char *repository_root(void);
  * compiled in another copy of the tree, this is the longest tail of its path that exists below
  * `root`. NULL if the file is not to be found there. */
 char *path_below(const char *root, const char *folder, const char *file);
+
+/* The path from the current folder to that file, or its absolute path if that is shorter. A file
+ * that is not on this machine keeps the name that it has. */
+char *path_from_here(const char *folder, const char *file);

@@ -21,10 +21,6 @@ static uint64_t saved_by(const struct proposal *proposal, struct cut cut, int di
   return bytes - MIN(bytes, (uint64_t)kept * per_element);
 }
 
-static double density_of(const struct usage *usage) {
-  return usage->enclosed_bytes ? (double)usage->used_bytes / (double)usage->enclosed_bytes : 1;
-}
-
 static struct finding *add_finding(struct profile *profile, enum finding_kind kind,
                                    const struct proposal *proposal, const uint64_t saved[2]) {
   struct finding *finding = finding_new(profile->storage, kind, proposal->site);
@@ -32,7 +28,7 @@ static struct finding *add_finding(struct profile *profile, enum finding_kind ki
   finding->mapped = range_of(proposal->usage->mapped);
   finding->used = range_of(only_follows ? proposal->cut.extent : proposal->needed);
   finding->unit = proposal->site->element_size ? IN_ELEMENTS : IN_BYTES;
-  finding->density = density_of(proposal->usage) < 1 ? density_of(proposal->usage) : 0;
+  finding->density = usage_density(proposal->usage) < 1 ? usage_density(proposal->usage) : 0;
   finding->wasted_bytes = saved[UP] + saved[DOWN];
   proposal->clause->advised[UP] += saved[UP];
   proposal->clause->advised[DOWN] += saved[DOWN];
@@ -60,6 +56,7 @@ static const char *verb_for(const struct proposal *proposal) {
 
 static const char *describe_use(struct storage *storage, const struct proposal *proposal,
                                 struct cut cut) {
+  *(cut.kind == FIXED_CUT ? &cut.extent.first : &cut.extent.head) += cut.slack;
   const char *part =
       cut.kind == FIXED_CUT
           ? section_text(storage, proposal->site, cut.extent)
@@ -67,7 +64,7 @@ static const char *describe_use(struct storage *storage, const struct proposal *
                            as_count((uint64_t)cut.extent.head).text,
                            as_count((uint64_t)cut.extent.tail).text,
                            proposal->site->element_size ? "elements" : "bytes");
-  double density = density_of(proposal->usage);
+  double density = usage_density(proposal->usage);
   return storage_printf(
       storage, "is copied, kernels %s %s%s", verb_for(proposal), part,
       density < 0.995 ? label_of(" (%.3g%% of that, with gaps)", 100 * density).text : "");
@@ -90,11 +87,15 @@ static void add_range_finding(struct profile *profile, const struct proposal *pr
   }
 }
 
-static const char *describe_direction(const uint64_t saved[2]) {
+static const char *describe_direction(const struct proposal *proposal, const uint64_t saved[2]) {
+  bool unchanged = extent_is_empty(proposal->usage->written);
   if (saved[UP] && saved[DOWN])
-    return "is copied both ways, though no kernel reads or changes what is copied";
-  return saved[UP] ? "is sent, though no kernel reads what is sent"
-                   : "comes back, though no kernel has changed it";
+    return unchanged ? "is copied both ways, though no kernel reads or changes what is copied"
+                     : "is copied both ways, though neither side reads what it is sent";
+  if (saved[UP])
+    return "is sent, though no kernel reads what is sent";
+  return unchanged ? "comes back, though no kernel has changed it"
+                   : "comes back, though the host reads none of it";
 }
 
 static void add_direction_finding(struct profile *profile, const struct proposal *proposal) {
@@ -106,9 +107,9 @@ static void add_direction_finding(struct profile *profile, const struct proposal
   bool unused = proposal->usage->owned && extent_is_empty(proposal->needed);
   struct finding *finding =
       add_finding(profile, unused ? UNUSED_VARIABLE : WRONG_DIRECTION, proposal, saved);
-  finding->message =
-      waste_message(profile->storage, finding, site,
-                    unused ? "is copied, and no kernel uses it" : describe_direction(saved));
+  finding->message = waste_message(profile->storage, finding, site,
+                                   unused ? "is copied, and no kernel uses it"
+                                          : describe_direction(proposal, saved));
 }
 
 /* The cure for a clobbering download is the same clause that ends its waste. */

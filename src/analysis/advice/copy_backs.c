@@ -43,15 +43,22 @@ static void add_downloads_as_partners(struct proposal *upload, GHashTable *propo
   }
 }
 
-void reconcile_with_copy_backs(struct proposal *upload, GHashTable *proposals) {
+static struct extent copied_back(const struct proposal *upload, GHashTable *proposals) {
   struct extent copied = {0};
   FOR_EACH(const struct link, link, upload->site->evidence->copy_backs)
     copied =
         extent_union(copied, still_copied_back(g_hash_table_lookup(proposals, link->clause), link));
+  return copied;
+}
 
+void keep_if_copied_back(struct proposal *upload, GHashTable *proposals) {
+  if (!extent_is_empty(copied_back(upload, proposals)))
+    upload->keeps[UP] = map_type_copies(upload->site->map_type, UP);
+}
+
+void widen_for_copy_backs(struct proposal *upload, GHashTable *proposals) {
+  struct extent copied = copied_back(upload, proposals);
   bool only_refreshes = !upload->usage->owned;
-  if (!extent_is_empty(copied))
-    upload->keeps[UP] = true;
   if (!extent_is_empty(copied) && only_refreshes) {
     upload->needed = extent_union(upload->needed, copied);
     upload->ideal = upload->cut = proposal_cut_to(upload, upload->needed);

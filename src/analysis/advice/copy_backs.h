@@ -6,8 +6,10 @@
 
 /* What a clause that makes some mappings and refreshes others must keep, whatever else changes. */
 struct extent always_copied_back(const struct proposal *upload);
-/* Keeps as much of an upload as the downloads, in their proposed form, would copy back. */
-void reconcile_with_copy_backs(struct proposal *upload, GHashTable *proposals);
+/* Keep an upload, and then as much of its range, as the downloads in their proposed form would
+ * copy back. */
+void keep_if_copied_back(struct proposal *upload, GHashTable *proposals);
+void widen_for_copy_backs(struct proposal *upload, GHashTable *proposals);
 
 /* Whether a download, as proposed, would hold only what kernels wrote. */
 bool downloads_only_results(const struct proposal *download);

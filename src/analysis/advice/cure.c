@@ -25,23 +25,31 @@ static void append_blocker(GString *cure, struct storage *storage,
 void set_cure(const struct profile *profile, struct finding *finding,
               const struct proposal *proposal) {
   struct storage *storage = profile->storage;
-  if (!profile->complete) {
-    finding->cure = "no advice: the program did not finish, and might have used more";
-    return;
-  }
-  const char *clause = proposal_text(storage, proposal);
+  const char *obstacle =
+      finding->kind == OVERSIZED_RANGE ? proposal_obstacle_to_cut(proposal) : NULL;
+  const char *clause = obstacle ? NULL : proposal_text(storage, proposal);
   g_autoptr(GString) cure = g_string_new(NULL);
   if (clause) {
     finding->suggestion = clause;
     g_string_printf(cure, "for %s, %s is enough",
                     profile->processes->len > 1 ? "these runs" : "this run", clause);
+    if (proposal->cut.slack && finding->kind == OVERSIZED_RANGE)
+      g_string_append(cure, " and keeps its start aligned");
     append_partners(cure, storage, finding, proposal);
+  } else if (obstacle) {
+    g_string_assign(cure, obstacle);
+  } else if (proposal->shared || proposal->site->in_macro) {
+    g_string_assign(
+        cure, "the clause is in a template or a macro, whose other uses may need it as it is");
+  } else if (proposal->site->implicit && proposal->usage->partly_present) {
+    g_string_assign(cure, "an explicit map would fail where only a part of it is present; map it "
+                          "in a region around this kernel");
   } else if (proposal->site->origin == FROM_MAPPER) {
     g_string_assign(cure,
                     "the clause is in a mapper, which other directives may share; change it there");
   } else if (!proposal->blocker) {
-    g_string_assign(cure, extent_is_empty(proposal->needed) ? "leave this copy out"
-                                                            : "copy only that part");
+    g_string_assign(cure, finding->kind == OVERSIZED_RANGE ? "copy only that part"
+                                                           : "leave this copy out");
   }
   append_blocker(cure, storage, proposal);
   finding->cure = storage_text(storage, cure->str);

@@ -7,6 +7,7 @@
 struct cut {
   enum { NO_CUT, FIXED_CUT, TRIMMED_CUT } kind;
   struct extent extent;
+  int64_t slack; /* Elements at its start that are there only to keep it aligned. */
 };
 
 struct proposal {
@@ -16,6 +17,7 @@ struct proposal {
 
   bool judged;   /* Its evidence is whole, and it is large enough to matter. */
   bool editable; /* A clause could be pasted in its place. */
+  bool shared;   /* Instances of a template, or uses of a macro, give its line other ranges. */
   bool clobbers; /* Its download overwrites host data with memory that nothing wrote. */
 
   bool keeps[2];        /* Whether it still copies, by direction. */
@@ -42,8 +44,20 @@ static inline bool proposal_drops(const struct proposal *proposal, int direction
   return map_type_copies(proposal->site->map_type, direction) && !proposal->keeps[direction];
 }
 
+static inline bool proposal_changes_direction(const struct proposal *proposal) {
+  enum map_type type = proposal->site->map_type;
+  return proposal->keeps[UP] != map_type_copies(type, UP) ||
+         proposal->keeps[DOWN] != map_type_copies(type, DOWN);
+}
+
+/* The share of the range that kernels used which they really touched. */
+double usage_density(const struct usage *usage);
+
+/* Why numbers from this run cannot be written into the clause, or NULL if they can. */
+const char *proposal_obstacle_to_cut(const struct proposal *proposal);
+
 static inline bool proposal_can_take_section(const struct proposal *proposal) {
-  return proposal->editable && proposal->site->row_elements;
+  return proposal->editable && proposal->site->row_elements && !proposal_obstacle_to_cut(proposal);
 }
 
 /* Whether every execution named the same elements. */

@@ -13,7 +13,8 @@ static bool can_follow(const struct proposal *user, const struct link *link,
                        const struct proposal *owner) {
   if (!user || !link->binding || !proposal_can_take_section(user))
     return false;
-  bool serves_one_mapping = user->owners == 1 && !user->usage->owned && !user->usage->escaped;
+  bool serves_one_mapping =
+      user->owners == 1 && !user->usage->owned && !evidence_is_partial(user->site->evidence);
   bool counts_alike = link->same_base && user->site->row_elements == owner->site->row_elements;
   bool stays_put = maps_constant_range(user->usage) && maps_constant_range(owner->usage);
   return serves_one_mapping && counts_alike && stays_put &&
@@ -41,7 +42,8 @@ static void widen_for_users(struct proposal *owner, GHashTable *proposals) {
     keep = wider;
   }
   bool can_cut =
-      proposal_can_take_section(owner) || (owner->editable && owner->site->variable_rows);
+      proposal_can_take_section(owner) ||
+      (owner->editable && owner->site->variable_rows && !proposal_obstacle_to_cut(owner));
   owner->cut = can_cut ? proposal_cut_to(owner, keep) : (struct cut){NO_CUT};
 }
 

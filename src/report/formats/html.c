@@ -95,6 +95,8 @@ static void write_diagnostic(struct page *page, const struct diagnostic *diagnos
     put(page, diagnostic->source);
     g_string_append(page->out, "</pre>\n");
   }
+  for (const char *const *note = diagnostic->notes; *note; note++)
+    paragraph(page, QUIET, *note);
   if (*diagnostic->cure)
     element(page, "p", "cure", diagnostic->cure);
   g_string_append(page->out, "</section>\n");

@@ -62,6 +62,8 @@ static void write_diagnostic(struct page *page, const struct diagnostic *diagnos
   block(page, "", diagnostic->message, "\n\n");
   if (*diagnostic->source)
     block(page, "> ", diagnostic->source, "\n\n");
+  for (const char *const *note = diagnostic->notes; *note; note++)
+    paragraph(page, QUIET, *note);
   if (*diagnostic->cure)
     block(page, "Cure: ", diagnostic->cure, "\n\n");
 }

@@ -96,6 +96,10 @@ static void write_diagnostic(struct page *page, const struct diagnostic *diagnos
     g_string_append_printf(page->out, "%5u | ", diagnostic->line);
     paragraph(page, PLAIN, diagnostic->source);
   }
+  for (const char *const *note = diagnostic->notes; *note; note++) {
+    g_string_append(page->out, "      | ");
+    paragraph(page, QUIET, *note);
+  }
   if (*diagnostic->cure) {
     g_string_append(page->out, "      | ");
     paragraph(page, GOOD, diagnostic->cure);

@@ -1,11 +1,11 @@
-/* A profile for people: totals, the heaviest clauses, ranks, findings, hints. */
+/* A profile for people: totals, arrays or the heaviest clauses, ranks, findings, hints. */
 #include "analysis/coverage.h"
 #include "report/profile/parts.h"
 #include "report/profile/phrases.h"
 #include "report/profile/views.h"
 #include "text/units.h"
 
-enum { SITES_SHOWN = 20, FINDINGS_SHOWN = 50, RANKS_SHOWN = 8 };
+enum { SITES_SHOWN = 20, ARRAYS_SHOWN = 80, FINDINGS_SHOWN = 50, RANKS_SHOWN = 8 };
 
 static void write_totals(struct page *page, const mapwise_counts *totals) {
   page_paragraph(
@@ -73,14 +73,22 @@ void profile_page(struct page *page, const struct profile *profile, struct repor
   write_totals(page, &profile->totals.counts);
   if (page_is_rich(page))
     write_verdict(page, profile);
-  write_sites(page, profile->sites, style_limit(style, SITES_SHOWN));
+  bool has_arrays = profile->arrays->len > 0;
+  if (has_arrays)
+    write_arrays(page, profile, style.everything);
   if (page_is_rich(page))
-    write_strips(page, profile->sites, style_limit(style, SITES_SHOWN));
+    write_history(page, profile, style_limit(style, ARRAYS_SHOWN));
+  else if (!has_arrays || style.everything)
+    write_sites(page, profile->sites, style_limit(style, SITES_SHOWN));
   write_ranks(page, profile, style_limit(style, RANKS_SHOWN));
   if (profile->findings->len > 0)
     page_heading(page, "Findings");
   write_findings(page, profile->findings, style_limit(style, FINDINGS_SHOWN));
   write_hints(page, profile->hints, style_limit(style, SITES_SHOWN));
-  if (!page_is_rich(page))
+  if (page_is_rich(page)) {
+    write_sites(page, profile->sites, style_limit(style, SITES_SHOWN));
+    write_strips(page, profile->sites, style_limit(style, SITES_SHOWN));
+  } else {
     write_verdict(page, profile);
+  }
 }

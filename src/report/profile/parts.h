@@ -4,11 +4,15 @@
 #include "model/profile.h"
 #include "report/page.h"
 
+/* Arrays that need the same thing share a row, unless `one_each`. */
+void write_arrays(struct page *page, const struct profile *profile, bool one_each);
 void write_sites(struct page *page, const GPtrArray *sites, size_t limit);
 /* With fewer than two ranks it writes nothing. */
 void write_ranks(struct page *page, const struct profile *profile, size_t limit);
-/* As diagnostics, without the suppressed ones. */
+/* As diagnostics, without the suppressed ones. With no limit, none stands for others. */
 void write_findings(struct page *page, const GPtrArray *findings, size_t limit);
+/* A figure of arrays against kernels. */
+void write_history(struct page *page, const struct profile *profile, size_t limit);
 /* A figure of each audited array's mapped, read and written ranges. */
 void write_strips(struct page *page, const GPtrArray *sites, size_t limit);
 

@@ -22,10 +22,9 @@ static void write_band(GString *out, struct extent band, struct extent mapped, d
 
 static void write_label(GString *out, int x, double y, const char *class, const char *text) {
   g_autofree char *safe = printable(text);
-  bool is_long = g_utf8_strlen(safe, -1) > LONGEST_NAME;
-  g_autofree char *shown = is_long ? g_utf8_substring(safe, 0, LONGEST_NAME - 1) : g_strdup(safe);
+  g_autofree char *shown = shortened(safe, LONGEST_NAME);
   g_autofree char *markup = g_markup_printf_escaped(
-      "<text x=\"%d\" y=\"%.1f\" class=\"%s\">%s%s</text>", x, y, class, shown, is_long ? "…" : "");
+      "<text x=\"%d\" y=\"%.1f\" class=\"%s\">%s</text>", x, y, class, shown);
   g_string_append(out, markup);
 }
 
@@ -54,13 +53,13 @@ void write_strips(struct page *page, const GPtrArray *sites, size_t limit) {
   size_t count = 0;
   FOR_EACH(const struct site, site, sites) {
     const struct usage *usage = site->evidence ? &site->evidence->usage : NULL;
-    if (count < limit && usage && extent_size(usage->mapped) > 1 && !usage->escaped &&
-        (usage->owned || bytes_moved(&site->counts)))
+    if (count < limit && usage && extent_size(usage->mapped) > 1 &&
+        !evidence_is_partial(site->evidence) && (usage->owned || bytes_moved(&site->counts)))
       write_strip(strips, site, (double)(count++ * ROW) + 12);
   }
   if (count == 0)
     return;
-  page_heading(page, "What kernels did with each array");
+  page_heading(page, "What kernels did with each clause's range");
   g_string_append_printf(
       page->out,
       "<div class=\"card\"><div class=\"legend\"><i style=\"background:var(--rule)\"></i>mapped"

@@ -1,0 +1,33 @@
+#include "collect/stacks.h"
+
+#include "debug_info/frames.h"
+#include "ledger/arrays.h"
+
+static struct location *location_of(struct storage *storage, const struct source_frame *frame) {
+  struct location *location = schema_create(&location_schema, storage);
+  location->place = place_in_file(storage, frame->folder, frame->file, frame->line);
+  location->function = storage_text(storage, frame->function);
+  return location;
+}
+
+static void add_frames(const struct process *process, GPtrArray *locations,
+                       struct code_address return_address) {
+  g_autoptr(GArray) frames =
+      module_frames_at(process_module(process, return_address.module), return_address.offset - 1);
+  for (size_t i = 0; i < frames->len; i++)
+    g_ptr_array_add(locations, location_of(process->profile->storage,
+                                           &g_array_index(frames, struct source_frame, i)));
+}
+
+GPtrArray *frames_of(const struct process *process, reference stack) {
+  GPtrArray *locations = g_hash_table_lookup(process->stacks, GUINT_TO_POINTER(stack));
+  if (locations)
+    return locations;
+  locations = storage_list(process->profile->storage);
+  g_hash_table_insert(process->stacks, GUINT_TO_POINTER(stack), locations);
+  const struct stack_record *record = process_record(process, RECORD_STACK, stack);
+  size_t room = record ? (record->head.size - sizeof *record) / sizeof *record->frames : 0;
+  for (size_t i = 0; i < room && i < record->depth; i++)
+    add_frames(process, locations, record->frames[i]);
+  return locations;
+}

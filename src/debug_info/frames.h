@@ -1,0 +1,16 @@
+/* The calls that an address lies in, inlined ones included. */
+#pragma once
+
+#include "debug_info/module.h"
+
+/* The texts belong to the module. */
+struct source_frame {
+  const char *file;   /* As the compiler was given it, where that can be told. */
+  const char *folder; /* Where it was compiled, or NULL. */
+  const char *function;
+  unsigned line;
+};
+
+/* Of struct source_frame, the innermost first. Frames without a line, and those in system headers,
+ * are left out. */
+GArray *module_frames_at(const struct module *module, Dwarf_Addr address);
