@@ -150,7 +150,7 @@ static bool imitate_free(struct span block) {
   return cuda.cuCtxSynchronize() == CUDA_SUCCESS &&
          (!has_own_pages(span_size(block)) ||
           (cuda.cuMemsetD8Async(block.begin, 0, span_size(block), NULL) == CUDA_SUCCESS &&
-           spin_then_synchronize(NULL) == CUDA_SUCCESS));
+           spin_then_synchronize(NULL, NULL) == CUDA_SUCCESS));
 }
 
 static bool keep(struct device_block *block) {

@@ -57,7 +57,13 @@ ENTRY(cuMemcpyDtoHAsync_v2, void *to, CUdeviceptr from, size_t bytes, CUstream s
 }
 
 ENTRY(cuStreamSynchronize, CUstream stream) {
-  return boost_is_on ? spin_then_synchronize(stream) : cuda.cuStreamSynchronize(stream);
+  if (!boost_is_on)
+    return cuda.cuStreamSynchronize(stream);
+  bool slept;
+  CUresult result = spin_then_synchronize(stream, &slept);
+  COUNT(waits, 1);
+  COUNT(waits_without_sleep, !slept);
+  return result;
 }
 
 ENTRY(cuMemAlloc_v2, CUdeviceptr *memory, size_t bytes) {

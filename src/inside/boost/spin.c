@@ -1,7 +1,6 @@
 #include "inside/boost/spin.h"
 
 #include "base/basics.h"
-#include "inside/boost/counts.h"
 #include "transfer/pipeline.h"
 
 #include <sched.h>
@@ -42,7 +41,7 @@ bool spin_goes_on(struct spin *spin, uint64_t least) {
   return true;
 }
 
-CUresult spin_then_synchronize(CUstream stream) {
+CUresult spin_then_synchronize(CUstream stream, bool *slept) {
   static _Atomic size_t spinning_threads;
   CUresult polled = CUDA_ERROR_NOT_READY;
   if (spinning_threads++ < MOST_SPINNING_THREADS)
@@ -50,9 +49,8 @@ CUresult spin_then_synchronize(CUstream stream) {
          spin_goes_on(&spin, 0) && (polled = cuda.cuStreamQuery(stream)) == CUDA_ERROR_NOT_READY;)
       spin_pause();
   spinning_threads--;
-  /* The default stream is not the runtime's: boost itself clears memory there. */
-  COUNT(waits, stream != NULL);
-  COUNT(waits_without_sleep, stream && polled != CUDA_ERROR_NOT_READY);
+  if (slept)
+    *slept = polled == CUDA_ERROR_NOT_READY;
   /* Even a finished stream needs the real call, which also prints what kernels have printed. */
   CUresult result = cuda.cuStreamSynchronize(stream);
   return result || polled == CUDA_ERROR_NOT_READY ? result : polled;

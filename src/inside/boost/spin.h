@@ -15,5 +15,5 @@ bool spin_goes_on(struct spin *spin, uint64_t least);
 /* Lets another thread run, and returns for how many nanoseconds one did, or 0. */
 uint64_t yield_core(void);
 
-/* In place of cuStreamSynchronize(). */
-CUresult spin_then_synchronize(CUstream stream);
+/* In place of cuStreamSynchronize(). `slept` may be NULL. */
+CUresult spin_then_synchronize(CUstream stream, bool *slept);
