@@ -6,9 +6,11 @@
 struct cuda_driver cuda;
 bool boost_is_on;
 
-static void *library;
-
 void *cuda_find(const char *name) {
+  static void *library;
+  /* This library depends on it, so it is loaded already. */
+  if (!library)
+    library = dlopen("libcuda.so.1", RTLD_LAZY);
   return library ? dlsym(library, name) : NULL;
 }
 
@@ -20,8 +22,6 @@ static void turn_off(void) {
 #define FIND(name, ...) complete &= (cuda.name = (typeof(cuda.name))cuda_find(#name)) != NULL;
 
 __attribute__((constructor)) static void find_driver(void) {
-  /* This library depends on it, so it is loaded already. */
-  library = dlopen("libcuda.so.1", RTLD_LAZY);
   bool complete = true;
   CUDA_FUNCTIONS(FIND)
   boost_is_on = complete && pthread_atfork(NULL, NULL, turn_off) == 0;

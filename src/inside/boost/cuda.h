@@ -68,5 +68,5 @@ extern struct cuda_driver {
 /* False in a forked child, and with a driver that lacks one of the functions. */
 extern bool boost_is_on;
 
-/* Any other function of the real driver, or NULL. */
+/* For constructors: any function of the real driver, or NULL. */
 void *cuda_find(const char *name);

@@ -11,18 +11,18 @@
 /* By this symbol, the driver program and the tracer can tell that boost is in use. */
 EXPORT const int mapwise_boost = 1;
 
+/* Starts the definition of one of the driver's functions. The real one is looked up at once, since
+ * a later dlsym() could deadlock with a thread that loads a library. */
 #define ENTRY(name, ...)                                                                           \
   EXPORT CUresult name(__VA_ARGS__);                                                               \
+  static typeof(name) *real_##name;                                                                \
+  __attribute__((constructor)) static void find_##name(void) {                                     \
+    real_##name = (typeof(name) *)cuda_find(#name);                                                \
+  }                                                                                                \
   CUresult name(__VA_ARGS__)
 
-/* The real driver's function of the same name as `function`, which old drivers may lack. */
-#define CALL_DRIVER(function, ...)                                                                 \
-  ({                                                                                               \
-    static typeof(function) *_Atomic real;                                                         \
-    if (!real)                                                                                     \
-      real = (typeof(function) *)cuda_find(#function);                                             \
-    real ? real(__VA_ARGS__) : CUDA_ERROR_NOT_SUPPORTED;                                           \
-  })
+/* An old driver may lack the function. */
+#define CALL_DRIVER(name, ...) (real_##name ? real_##name(__VA_ARGS__) : CUDA_ERROR_NOT_SUPPORTED)
 
 /* Repeats a call that runs out of device memory, for as long as that may help. */
 #define WITH_ROOM(call)                                                                            \
@@ -156,6 +156,12 @@ ENTRY(cuCtxDestroy_v2, CUcontext context) {
 }
 
 /* Whoever asks for the driver's functions in this way calls them without passing boost. */
+
+ENTRY(cuGetProcAddress, const char *name, void **function, int version, uint64_t flags) {
+  allocations_stop_keeping();
+  return CALL_DRIVER(cuGetProcAddress, name, function, version, flags);
+}
+
 ENTRY(cuGetProcAddress_v2, const char *name, void **function, int version, uint64_t flags,
       int *status) {
   allocations_stop_keeping();
