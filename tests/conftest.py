@@ -9,11 +9,13 @@ from hypothesis import settings
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = Path(os.environ.get("MAPWISE_BUILD", ROOT / "build"))
 MAPWISE = BUILD / "bin/mapwise"
+SANITIZED_BUILD = BUILD / "tests/fuzzed"
 CLANG = Path(os.environ.get("MAPWISE_CLANG", "/usr/lib/llvm-19/bin/clang"))
 LLVM = int(subprocess.check_output([CLANG, "-dumpversion"], text=True).split(".")[0])
 OFFLOAD = ["-fopenmp", "-fopenmp-targets=x86_64-pc-linux-gnu",
            f"-Wl,-rpath,{CLANG.parents[1] / 'lib'}"]
 CASES = ROOT / "tests/cases"
+GUARDS = ROOT / "tests/guards"
 PROGRAMS = ROOT / "tests/programs"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -23,8 +25,8 @@ settings.load_profile("seeded")
 class Folder:
     """A test's own folder, and the ways to build and run things in it."""
 
-    def __init__(self, path):
-        self.path = path
+    def __init__(self, path, command=MAPWISE):
+        self.path, self.command = path, command
 
     def __truediv__(self, name):
         return self.path / name
@@ -35,11 +37,12 @@ class Folder:
         options = {"cwd": self.path, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
         done = subprocess.run([str(word) for word in command], env=environment, timeout=900,
                               text=True, errors="replace", **options)
+        assert "SUMMARY: " not in (done.stderr or "") or "Sanitizer" not in done.stderr, done.stderr
         assert status is None or done.returncode == status, f"{done.stdout}\n{done.stderr}"
         return done
 
     def mapwise(self, *arguments, **options):
-        return self.run(MAPWISE, *arguments, **options)
+        return self.run(self.command, *arguments, **options)
 
     def refusal(self, *arguments, **options):
         """The message with which mapwise exits 2."""
@@ -73,9 +76,14 @@ class Folder:
         return profile | {"run": done}
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "sanitized: runs the mapwise command under ASan and UBSan")
+
+
 @pytest.fixture
-def here(tmp_path):
-    return Folder(tmp_path)
+def here(tmp_path, request):
+    sanitized = request.node.get_closest_marker("sanitized")
+    return Folder(tmp_path, SANITIZED_BUILD / "bin/mapwise" if sanitized else MAPWISE)
 
 
 def moved(counts):

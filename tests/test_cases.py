@@ -5,6 +5,7 @@ import re
 import pytest
 from conftest import CASES, MAPWISE, OFFLOAD, CLANG, PROGRAMS, findings_of, moved
 
+pytestmark = pytest.mark.sanitized
 EXPECTED = json.loads((CASES / "expected.json").read_text())
 TRACE_KINDS = {"duplicate-transfer", "round-trip", "repeated-allocation", "never-unmapped"}
 MODES = ["trace", "audit"]
@@ -16,11 +17,11 @@ def test_case(here, name, mode):
     case = EXPECTED[name]
     profile = here.profile(mode, here.build(mode, CASES / f"{name}.c"), status=None)
     assert moved(profile["totals"]) == moved(case)
-    for wanted in case["findings"]:
-        assert (mode == "trace" and wanted["kind"] not in TRACE_KINDS) or any(
-            wanted.items() <= found.items() for found in profile["findings"]), wanted
-    if not case["findings"]:
-        assert profile["findings"] == []
+    wanted = [finding for finding in case["findings"] if mode == "audit" or finding["kind"] in TRACE_KINDS]
+    assert findings_of(profile) == sorted(findings_of({"findings": wanted})
+                                          + case.get("also", {}).get(mode, []))
+    for finding in wanted:
+        assert any(finding.items() <= found.items() for found in profile["findings"]), finding
     errors = any(finding["severity"] == "error" for finding in profile["findings"])
     assert profile["run"].returncode == (case["exit"] or errors)
     assert profile["complete"] == (case["exit"] == 0)

@@ -4,6 +4,7 @@ In a `console` block, a line that starts with `$ ` is run, and the lines after i
 output, apart from spacing and with `...` for anything. A page's blocks share one folder, which
 starts with the files of docs/examples. `sh` blocks need a GPU or change the machine, and do not run.
 """
+import json
 import os
 import re
 import shutil
@@ -56,8 +57,9 @@ FINDINGS = re.findall(r"^### `(.*?)`(.*?)(?=^#{2,3} |\Z)", (ROOT / "docs/finding
                       re.M | re.S)
 
 
-def test_every_kind_of_finding_is_explained():
-    assert len(dict(FINDINGS)) == 12
+def test_every_kind_of_finding_is_explained(here):
+    log = json.loads(here.mapwise("report", ROOT / "tests/samples/profile-v1.json", "--format=sarif").stdout)
+    assert dict(FINDINGS).keys() == {rule["id"] for rule in log["runs"][0]["tool"]["driver"]["rules"]}
 
 
 @pytest.mark.parametrize("kind, text", FINDINGS, ids=dict(FINDINGS))

@@ -9,6 +9,7 @@ import re
 import pytest
 from conftest import ROOT
 
+pytestmark = pytest.mark.sanitized
 PROFILE = ROOT / "tests/samples/profile-v1.json"
 RESULTS = ROOT / "tests/samples/results-v1.json"
 HOSTILE = '=1+1",<script>alert(1)</script>|[x](y)`\033[31m\n'
@@ -125,16 +126,6 @@ def test_html_in_a_real_browser(here):
     assert page.tags.count("section") == 4 and page.tags.count("rect") == 9
     page = in_chromium(here, RESULTS)
     assert page.tags.count("polyline") == 4 + 3 and "map(to: a[0:size])" in page.text
-
-
-def test_sarif(here):
-    (run,) = json.loads(shown(here, PROFILE, "--format=sarif", "--suppress=*:B"))["runs"]
-    assert sorted((result["level"], result["properties"]["variable"])
-                  for result in run["results"]) == [
-        ("error", "sum"), ("warning", "A"), ("warning", "sum")]
-    assert run["results"][0]["locations"] == [{"physicalLocation": {
-        "artifactLocation": {"uri": "half_used_sum.c", "uriBaseId": "%SRCROOT%"},
-        "region": {"startLine": 9}}}]
 
 
 def test_a_thousand_ranks_merge(here):

@@ -15,4 +15,4 @@ $(BUILD)/bin/mapwise: $(COMMAND_OBJECTS) $(REPORT_OBJECTS) $(LOADER_OBJECTS)
 	$(call quiet,LINK) $(LINK) $^ $(REPORT_LIBS) $(LOADER_LIBS) -ldw $(call rpath,../lib/mapwise) -o $@
 
 $(BUILD)/obj/%.o: %.cpp $(BUILD)/settings
-	$(call quiet,CXX) $(subst -std=gnu17,-std=c++20,$(COMPILE)) -c $< -o $@
+	$(call quiet,CXX) $(subst -std=gnu17,-std=c++20,$(COMPILE)) -fno-rtti -c $< -o $@
