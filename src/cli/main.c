@@ -21,6 +21,7 @@ static const struct {
     {"trace", "show what any program moves, for each map clause", trace_command},
     {"cc", "compile C for an audit", compiler_command},
     {"c++", "compile C++ for an audit", compiler_command},
+    {"fc", "compile Fortran for an audit, or for a trace without a GPU", fortran_command},
     {"audit", "show what each mapped element was used for, and the clause to write", audit_command},
     {"fix", "write a checked patch that cuts an audit build's transfers", fix_command},
     {"boost", "run a program as it is, with faster copies", boost_command},

@@ -32,7 +32,7 @@ install: all
 
 uninstall:
 	@for file in $(INSTALLED); do rm -f "$(DESTDIR)$(PREFIX)/$$file"; done
-	@for own in lib/mapwise include/mapwise; do \
+	@for own in lib/mapwise/boost lib/mapwise include/mapwise; do \
 	  rmdir "$(DESTDIR)$(PREFIX)/$$own" 2>/dev/null || true; done
 
 dist: $(ARCHIVE)
