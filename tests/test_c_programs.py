@@ -7,9 +7,10 @@ from conftest import BUILD, ROOT
 
 @pytest.mark.parametrize("program", ["unit", "sanitized/tests/unit"])
 def test_library_and_variants(here, program):
-    # libomp keeps the team of a thread that has ended.
-    suppressions = here.write("leaks", "leak:___kmp_allocate\n")
-    done = here.run(BUILD / "tests" / program, env={"LSAN_OPTIONS": f"suppressions={suppressions}"})
+    # libomp loses the team of a thread that has ended. With stacks this short, only its own blocks match.
+    suppressions = here.write("leaks", "leak:libomp.so\n")
+    done = here.run(BUILD / "tests" / program,
+                    env={"LSAN_OPTIONS": f"suppressions={suppressions}:malloc_context_size=2"})
     assert done.stderr.count("[  PASSED  ]") == 4
 
 
