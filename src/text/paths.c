@@ -29,9 +29,9 @@ char *path_below(const char *root, const char *folder, const char *file) {
   size_t length = g_str_equal(top, "/") ? 0 : strlen(top);
   if (strncmp(path, top, length) == 0 && path[length] == '/')
     return g_strdup(path + length + 1);
-  for (const char *tail = path; (tail = strchr(tail, '/')) && *++tail;)
-    if (exists(root, tail))
-      return g_strdup(tail);
+  for (const char *slash = strchr(path, '/'); slash && slash[1]; slash = strchr(slash + 1, '/'))
+    if (exists(root, slash + 1))
+      return g_strdup(slash + 1);
   return NULL;
 }
 

@@ -1,7 +1,6 @@
 #include "model/json/decode.h"
 
 #include "model/json/encode.h"
-
 #include "text/error.h"
 
 #include <math.h>
@@ -76,7 +75,7 @@ static bool decode_choice(struct decoder *decoder, struct choices choices, const
 
 static bool decode_item(struct decoder *decoder, const struct field *field, const struct node *node,
                         void **item) {
-  if (!field->schema)
+  if (field->type == TEXT_LIST_FIELD)
     return decode_text(decoder, node, (const char **)item);
   *item = schema_create(field->schema, decoder->storage);
   if (!decode_struct(decoder, field->schema, node, *item))
