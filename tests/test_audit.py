@@ -31,8 +31,8 @@ def test_the_example_of_pwr015(here):
     (CASES / "reduction_into_from_scalar.c", {"map(tofrom: balance)"}),
     (PROGRAMS / "template_halves.cpp", {"map(to: values[0:50])", "map(tofrom: grid->fixed[20:140])",
                                         "map(tofrom: this->cells[100:300])"}),
-    (PROGRAMS / "chunks_and_strides.c", {"map(to: chunked[first + 5:CHUNK - 20])",
-                                         "map(to: strided[100:397])",
+    (PROGRAMS / "chunks_and_strides.c", {"map(to: chunked[first + 4:CHUNK - 19])",
+                                         None,  # `strided` is too sparse.
                                          "map(tofrom: nested[200:700])"})])
 def test_suggestions_are_in_the_variables_own_terms(here, source, suggestions):
     assert {each.get("suggestion") for each in audit(here, source)["findings"]} == suggestions
@@ -45,7 +45,7 @@ def test_strided_use_has_its_density(here):
 
 def test_an_error_names_the_access_the_directive_and_the_cure(here):
     stale = finding(audit(here, CASES / "map_to_already_present.c"), "stale-data", "rates")
-    assert (stale["line"], stale["directive"]["line"]) == (11, 20)
+    assert (stale["line"], stale["directive"]["line"]) == (11, 9)
     assert "map at line 9 copied nothing" in stale["message"] and "always" in stale["cure"]
     stale = finding(audit(here, CASES / "missing_update_before_output.c"), "stale-data", "temp")
     assert stale["line"] == 10 and "target update from(temp[0:N])" in stale["cure"]
@@ -62,20 +62,20 @@ PREFIX_SUM = """#include <stdlib.h>
 
 def test_report_unites_the_ranges_of_several_runs(here):
     app = here.build("audit", PREFIX_SUM)
-    for name, arguments in {"a": "10 20", "b": "50 70", "c": "0 100"}.items():
+    for name, arguments in {"a": "12 20", "b": "50 70", "c": "0 100"}.items():
         here.profile("audit", app, *arguments.split(), name=name)
 
     def suggestions(*names):
         merged = json.loads(here.mapwise("report", "--format=json", *names).stdout)
         return [each["suggestion"] for each in merged["findings"]]
 
-    assert suggestions("a", "b") == ["map(to: data[10:60])"]
+    assert suggestions("a", "b") == ["map(to: data[12:58])"]
     assert suggestions("a", "b", "c") == []
 
 
 def test_no_advice_from_a_run_that_died(here):
     profile = audit(here, PREFIX_SUM, "0", "10", "die", status=134)
-    assert "suggestion" not in finding(profile, "oversized-range", "data")
+    assert profile["findings"] == [] and "did not end well" in profile["run"].stderr
 
 
 def test_no_advice_for_a_clause_that_is_sometimes_empty(here):
@@ -122,14 +122,17 @@ def test_separate_compiling_through_an_archive_and_a_response_file(here):
     assert (profile["findings"], profile["hints"]) == ([], [])
 
 
-def test_advice_is_withheld_where_host_code_gets_the_device_address(here):
-    profile = audit(here, """#include <string.h>
+def test_advice_is_withheld_where_a_library_gets_the_device_address(here):
+    here.run(CLANG, "-shared", "-fPIC", "-o", "libfill.so", here.write(
+        "fill.c", "void fill(int *data, int n) { for (int i = 0; i < n; i++) data[i] = 7; }"))
+    profile = here.profile("audit", here.build("audit", """void fill(int *data, int n);
         int main(void) {
           int array[100] = {1}, *data = array;
           #pragma omp target data map(from: data[10:90]) use_device_ptr(data)
-          memset(data + 10, 1, 90 * sizeof *data);
-        }""", status=0)
-    assert profile["findings"] == [] and "no advice" in profile["run"].stderr
+          fill(data + 10, 90);
+          return array[50] != 7;
+        }""", here / "libfill.so"))
+    assert profile["findings"] == [] and "fill may have been given" in profile["run"].stderr
 
 
 def test_an_ordinary_build_is_refused_with_the_command_to_use(here):

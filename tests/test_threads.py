@@ -1,7 +1,7 @@
 """Programs that reach the tracer while a lock is held. Their alarms end a deadlock."""
 import pytest
 
-from conftest import CLANG, ROOT, findings_of, moved
+from conftest import CLANG, LLVM, ROOT, findings_of, moved
 
 THREADS = ROOT / "tests/threads"
 pytestmark = pytest.mark.parametrize("mode", ["trace", "audit"])
@@ -18,7 +18,7 @@ def test_libraries_load_while_kernels_run(here, mode):
 
 def test_memory_is_freed_under_the_loaders_lock(here, mode):
     profile = here.profile(mode, here.build(mode, THREADS / "frees_under_loader_lock.c", "-D_GNU_SOURCE"))
-    attachments = 2 * 8 if "llvm-22" not in str(CLANG) else 0
+    attachments = 2 * 8 if LLVM < 22 else 0
     assert (moved(profile["totals"]), findings_of(profile)) == ((400 + attachments, 800), [])
 
 

@@ -1,6 +1,7 @@
 #include "collect/names.h"
 
 #include "collect/sources.h"
+#include "debug_info/frames.h"
 
 #include <inttypes.h>
 
@@ -29,21 +30,23 @@ static struct compiler_text split_text(const struct process *process, reference 
   return text;
 }
 
-static struct place place_at(const struct process *process, const char *folder, const char *file,
-                             unsigned line) {
-  struct storage *storage = process->profile->storage;
-  g_autofree char *source = source_line(folder, file, line);
-  return (struct place){storage_text(storage, g_str_has_prefix(file, "./") ? file + 2 : file),
-                        storage_text(storage, *file && *file != '/' ? folder : NULL), line,
-                        storage_text(storage, source), ""};
+struct place place_with_source(const struct process *process, struct place place) {
+  g_autofree char *source =
+      source_line(*place.folder ? place.folder : NULL, place.file, (unsigned)place.line);
+  place.source = storage_text(process->profile->storage, source);
+  return place;
 }
 
-struct place place_of_call(const struct process *process, struct code_address call) {
-  const struct module *module = process_module(process, call.module);
-  struct source_place found = module_line_at(module, call.offset - 1);
-  g_autofree char *file = found.file;
-  return file ? place_at(process, module_folder_at(module, call.offset - 1), file, found.line)
-              : NO_PLACE;
+static struct place place_at(const struct process *process, const char *folder, const char *file,
+                             unsigned line) {
+  return place_with_source(process, place_in_file(process->profile->storage, folder, file, line));
+}
+
+static struct place place_of_call(const struct process *process, struct code_address call) {
+  g_autoptr(GArray) frames =
+      module_frames_at(process_module(process, call.module), call.offset - 1);
+  const struct source_frame *frame = (const struct source_frame *)frames->data;
+  return frames->len > 0 ? place_at(process, frame->folder, frame->file, frame->line) : NO_PLACE;
 }
 
 /* Flang's names are ";file;item;...", the other way round from Clang's. */

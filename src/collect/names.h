@@ -7,5 +7,5 @@
 void describe_names(const struct process *process, const struct site_view *view);
 /* The line on which the site's variable is declared, or 0. */
 unsigned declaration_line(const struct process *process, const struct site_record *record);
-/* The place of a call, from its return address. Its line is 0 if that is unknown. */
-struct place place_of_call(const struct process *process, struct code_address call);
+/* The same place, with the text of its line. */
+struct place place_with_source(const struct process *process, struct place place);

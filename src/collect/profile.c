@@ -29,12 +29,6 @@ static struct optional_count floor_of(const struct profile *profile) {
   struct optional_count floor = {true, 0};
   FOR_EACH(const struct array, array, profile->arrays)
     floor.value += array_needed(array);
-  /* Without a record of arrays, each copy's own use is all that is known. */
-  if (profile->arrays->len == 0)
-    FOR_EACH(const struct site, site, profile->sites)
-      floor.value += site->evidence ? site->evidence->usage.needed_bytes[UP] +
-                                          site->evidence->usage.needed_bytes[DOWN]
-                                    : bytes_moved(&site->counts);
   return floor;
 }
 

@@ -8,7 +8,7 @@
 
 /* Functions that are the audit's or the runtime's, or that touch no mapped data. */
 static const char harmless_imports[] =
-    "^(mapwise_|__wrap_|__memprof_|__kmpc_|kmp_|omp_|ompx_|__cxa_|_Unwind_|__gxx_|_ITM_|__gmon_|"
+    "^(mapwise_|__wrap_|__asan_mem|__kmpc_|kmp_|omp_|ompx_|__cxa_|_Unwind_|__gxx_|_ITM_|__gmon_|"
     "__stack_chk_|__tls_get_addr|__ctype_|__errno_location|__assert_fail|_Z[nd][wal]|"
     "_ZSt[0-9]+(__throw_|terminate|__glibcxx_assert_fail)|_ZT[VIS]|__(float|fix|extend|trunc)|"
     "__[a-z]+[0-9](@|$))|"

@@ -116,41 +116,11 @@ const char *module_folder_at(const struct module *module, Dwarf_Addr address) {
              : NULL;
 }
 
-static bool is_system_header(const char *path) {
-  return strstr(path, "/include/c++/") || g_str_has_prefix(path, "/usr/include/") ||
-         strstr(path, "/lib/clang/");
-}
-
 Dwarf_Word number_in(Dwarf_Die *die, unsigned name) {
   Dwarf_Attribute attribute;
   Dwarf_Word number = 0;
   dwarf_formudata(dwarf_attr(die, name, &attribute), &number);
   return number;
-}
-
-struct source_place module_line_at(const struct module *module, Dwarf_Addr address) {
-  Dwarf_Die unit;
-  Dwarf_Files *files = NULL;
-  Dwarf_Line *row =
-      module_unit_at(module, address, &unit) ? dwarf_getsrc_die(&unit, address) : NULL;
-  const char *path = row ? dwarf_linesrc(row, NULL, NULL) : NULL;
-  int line = 0;
-  if (!path || dwarf_lineno(row, &line) != 0 || dwarf_getsrcfiles(&unit, &files, NULL) != 0)
-    return (struct source_place){0};
-
-  g_autoptr(GArray) scopes = module_scopes_at(module, address);
-  for (size_t i = scopes->len; i-- > 0 && (is_system_header(path) || line == 0);) {
-    Dwarf_Die *scope = &g_array_index(scopes, Dwarf_Die, i);
-    const char *caller = dwarf_filesrc(files, number_in(scope, DW_AT_call_file), NULL, NULL);
-    if (dwarf_tag(scope) == DW_TAG_inlined_subroutine && caller) {
-      path = caller;
-      line = (int)number_in(scope, DW_AT_call_line);
-    }
-  }
-  const char *folder = module_folder_at(module, address);
-  if (folder && g_str_has_prefix(path, folder) && path[strlen(folder)] == '/')
-    path += strlen(folder) + 1;
-  return (struct source_place){line ? g_strdup(path) : NULL, (unsigned)line};
 }
 
 const char *module_symbol_at(const struct module *module, Dwarf_Addr address) {

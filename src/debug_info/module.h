@@ -23,14 +23,6 @@ bool module_unit_at(const struct module *module, Dwarf_Addr address, Dwarf_Die *
 /* The functions, inlined calls and blocks around an address, outermost first, as Dwarf_Die. */
 GArray *module_scopes_at(const struct module *module, Dwarf_Addr address);
 
-struct source_place {
-  char *file; /* As the compiler was given it, where that can be told. */
-  unsigned line;
-};
-
-/* The innermost line that is not in a system header. `file` is NULL if there is none. */
-struct source_place module_line_at(const struct module *module, Dwarf_Addr address);
-
 /* The folder that the code at an address was compiled in, or NULL. */
 const char *module_folder_at(const struct module *module, Dwarf_Addr address);
 

@@ -5,7 +5,7 @@ preloaded = $(patsubst %.c,$(BUILD)/obj/preloaded/%.o,$(filter-out $(2),$(wildca
 TRACER_OBJECTS := $(call preloaded,$(RECORDER_SOURCES) src/llvm/runtime/entries.c \
   src/llvm/runtime/support.c src/inside/core/*.c src/inside/trace/*.c,src/inside/trace/standalone.c)
 AUDIT_OBJECTS := $(call preloaded,src/inside/audit/*.c)
-PRELOADED_FLAGS := -fvisibility=hidden -ftls-model=initial-exec -flto
+PRELOADED_FLAGS := -fvisibility=hidden -ftls-model=initial-exec -flto -fno-omit-frame-pointer
 PRODUCTS += $(PRIVATE)/libmapwise-trace.so $(PRIVATE)/libmapwise-audit.so
 
 # These are what `CC='mapwise cc'` builds upon, so they come from Clang itself.

@@ -133,14 +133,33 @@ struct link_record {
 
 enum fault_kind {
   ACCESS_OUT_OF_RANGE,
-  MAP_OUT_OF_RANGE,
-  HOST_POINTER,
+  MAP_OUT_OF_RANGE,    /* Past what is present, which `other` mapped. */
+  SECTION_PAST_OBJECT, /* `bytes` is where the host's object ends, from the site's base. */
+  HOST_POINTER,        /* `bytes` likewise, or 0. */
   HOST_POINTER_IN_STRUCT,
+  HOST_FUNCTION, /* `host_write` holds its address. */
+  UNMAPPED_LINK_VARIABLE,
   UNINITIALIZED,
   STALE_ON_DEVICE,
   STALE_ON_HOST,
   STALE_DOWNLOAD,
   CLOBBERED,
+  FREED_HOST_MEMORY,
+  DEVICE_MEMORY_ON_HOST,
+  OTHER_DEVICES_MEMORY,
+  RELEASED_DEVICE_MEMORY, /* The culprit released it. */
+  LOST_SCALAR_WRITE,
+  UNSYNCHRONIZED, /* The culprit has `nowait`. `other` is the later directive, if it is one. */
+};
+
+/* What the culprit did, or failed to do. */
+enum fault_cause {
+  NO_CULPRIT,
+  FOUND_PRESENT, /* It copied nothing, because the data was or stayed present. */
+  FOUND_ABSENT,  /* It copied nothing, because the data was not present. */
+  ENDED_MAPPING, /* Without bringing the results back. */
+  OVERWROTE_RESULTS,
+  LEFT_OVER, /* It mapped an object that is gone, and that had the same address. */
 };
 
 enum { PATTERN_BYTES = 512 };
@@ -148,9 +167,17 @@ enum { PATTERN_BYTES = 512 };
 struct fault_record {
   struct record head;
   enum fault_kind kind;
-  reference site, other; /* The clause responsible, and the one that was skipped or came first. */
-  struct code_address access;
-  bool writes, after_unmap;
+  enum fault_cause cause;
+  reference site; /* The clause that put the data on the device, or else a kernel's directive. */
+  reference other, culprit;
+  reference kernel;     /* That made the access, or that made the newer value of stale data. */
+  reference reader;     /* The kernel that read stale or unfilled data. */
+  reference host_write; /* The stack where the host made that value. */
+  reference array;
+  reference stack;   /* Of the access, or else of the directive. */
+  reference name;    /* Of a variable that no clause names, as the compiler gives it. */
+  reference library; /* The function without hooks that made the access. */
+  bool has_access, by_kernel, writes, after_unmap;
   uint64_t count;
   struct extent range; /* From the site's base. */
   /* For CLOBBERED, to tell padding from members: the unwritten bytes from `pattern_first` on. */

@@ -22,6 +22,8 @@ static const struct field finding_fields[] = {
     FIELD(struct finding, "clause", clause, IF_SET),
     FIELD(struct finding, "wasted_bytes", wasted_bytes, ALWAYS),
     NESTED(struct finding, "directive", directive, IF_SET, STRUCT_FIELD, &location_schema),
+    NESTED(struct finding, "stack", stack, IF_SET, LIST_FIELD, &location_schema),
+    NESTED(struct finding, "allocated", allocated, IF_SET, LIST_FIELD, &location_schema),
     FIELD(struct finding, "count", count, IF_SET),
     FIELD(struct finding, "bytes", bytes, IF_SET),
     FIELD(struct finding, "seconds", seconds, IF_SET),

@@ -38,6 +38,8 @@ struct finding {
   struct place place;        /* The access, for an error that has one; else the directive. */
   const char *clause;        /* The site_clause_key() of the clause responsible. */
   struct location directive; /* For an error: the directive to change. */
+  /* Of struct location, the innermost first: how an error was reached, and its array allocated. */
+  GPtrArray *stack, *allocated;
   struct element_range mapped, used, affected;
   enum range_unit unit;
   double density; /* The share of `used` that is touched, if it has gaps; else 0. */

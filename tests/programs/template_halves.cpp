@@ -29,7 +29,7 @@ int main() {
   Grid one, *grid = &one;
   grid->cells = cells.data();
   grid->fill();
-#pragma omp target map(tofrom: grid->fixed[10:150])
+#pragma omp target map(tofrom: grid->fixed[4:196])
   for (int i = 20; i < 160; i++)
     grid->fixed[i] += 3;
   std::printf("%d %g %g %d\n", first_half(bytes.data(), 100), first_half(doubles.data(), 100),

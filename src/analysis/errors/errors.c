@@ -14,16 +14,38 @@ static const struct {
                 [STALE_ON_DEVICE] = {STALE_DATA, word_stale_device},
                 [STALE_ON_HOST] = {STALE_DATA, word_stale_host},
                 [STALE_DOWNLOAD] = {STALE_DATA, word_stale_download},
-                [CLOBBERED] = {CLOBBERED_HOST_DATA, word_clobbering}};
+                [CLOBBERED] = {CLOBBERED_HOST_DATA, word_clobbering},
+                [SECTION_PAST_OBJECT] = {OUT_OF_RANGE, word_long_section},
+                [HOST_FUNCTION] = {UNMAPPED_ACCESS, word_host_function},
+                [UNMAPPED_LINK_VARIABLE] = {UNMAPPED_ACCESS, word_link_variable},
+                [FREED_HOST_MEMORY] = {FREED_WHILE_MAPPED, word_freed},
+                [DEVICE_MEMORY_ON_HOST] = {WRONG_ADDRESS_SPACE, word_device_memory_on_host},
+                [OTHER_DEVICES_MEMORY] = {WRONG_ADDRESS_SPACE, word_other_devices_memory},
+                [RELEASED_DEVICE_MEMORY] = {WRONG_ADDRESS_SPACE, word_released_memory},
+                [LOST_SCALAR_WRITE] = {LOST_WRITE, word_lost_write},
+                [UNSYNCHRONIZED] = {UNSYNCHRONIZED_ACCESS, word_unsynchronized}};
 
 static const char *elements_text(struct storage *storage, const struct site *site,
-                                 struct extent extent) {
+                                 const char *subject, struct extent extent) {
+  if (site->origin == FROM_API)
+    return storage_printf(storage, "%s of %s", section_text(storage, site, extent), subject);
   if (site->row_elements)
     return section_text(storage, site, extent);
   if (site->element_size && extent.first == 0 && extent.end == 1)
-    return site_subject(site);
-  return storage_printf(storage, "%s (%s)", site_subject(site),
-                        section_text(storage, site, extent));
+    return subject;
+  return storage_printf(storage, "%s (%s)", subject, section_text(storage, site, extent));
+}
+
+/* A call such as omp_target_alloc() has no variable but the one that its result is assigned to. */
+static const char *assigned_variable(struct storage *storage, const struct site *site) {
+  g_autoptr(GRegex) assignment =
+      g_regex_new("([A-Za-z_][\\w.>-]*)\\s*=[^=;]*_alloc", G_REGEX_RAW, 0, NULL);
+  g_autoptr(GMatchInfo) match = NULL;
+  g_autofree char *name =
+      site->origin == FROM_API && g_regex_match(assignment, site->place.source, 0, &match)
+          ? g_match_info_fetch(match, 1)
+          : NULL;
+  return name ? storage_text(storage, name) : site->variable;
 }
 
 struct finding *describe_fault(struct storage *storage, const struct seen_fault *fault) {
@@ -31,9 +53,19 @@ struct finding *describe_fault(struct storage *storage, const struct seen_fault 
     return NULL;
   const struct site *site = fault->site, *other = fault->other;
   struct finding *finding = finding_new(storage, wordings[fault->kind].kind, site);
-  finding->directive.place = site->place.line || !other ? site->place : other->place;
+  const struct site *placed = site->place.line ? site
+                              : other          ? other
+                              : fault->kernel  ? fault->kernel
+                                               : site;
+  finding->variable = assigned_variable(storage, site);
+  finding->directive.place = placed->place;
   finding->place = fault->access.line ? fault->access : finding->directive.place;
   finding->count = fault->count;
+  finding->stack = fault->stack;
+  const char *subject = site->origin != FROM_API ? site_subject(site)
+                        : *finding->variable
+                            ? finding->variable
+                            : storage_printf(storage, "the memory of %s", site->expression);
 
   struct extent mapped = site->evidence ? site->evidence->usage.mapped : (struct extent){0};
   if (!extent_is_empty(mapped)) {
@@ -46,8 +78,12 @@ struct finding *describe_fault(struct storage *storage, const struct seen_fault 
       .site = site,
       .finding = finding,
       .mapped = mapped,
-      .subject = site_subject(site),
-      .elements = elements_text(storage, site, fault->affected),
+      .subject = subject,
+      .elements = elements_text(storage, site, subject, fault->affected),
+      .who = fault->by_kernel     ? "a kernel"
+             : *fault->library    ? fault->library
+             : fault->access.line ? "the host"
+                                  : "a copy",
       .verb = fault->writes ? "writes" : "reads",
       .place = place_seen_from(storage, &finding->place, &site->place),
       .other_place = place_seen_from(storage, &finding->place, other ? &other->place : &NO_PLACE)});

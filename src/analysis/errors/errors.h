@@ -1,19 +1,27 @@
 /* Turns a mapping bug that an audit has seen into a finding: what happened, and the cure. */
 #pragma once
 
+#include "model/array.h"
 #include "model/finding.h"
 
-/* All that is known of one bug. Extents are in the site's elements. */
+/* All that is known of one bug. See struct fault_record. Extents are in the site's elements, and
+ * stacks are lists of struct location. */
 struct seen_fault {
   enum fault_kind kind;
-  const struct site *site;  /* The clause responsible. */
-  const struct site *other; /* The one that was skipped or came first, or NULL. */
-  struct place access;      /* Its line is 0 if the fault is no access. */
+  enum fault_cause cause;
+  const struct site *site;
+  const struct site *other, *culprit, *kernel, *reader; /* Each may be NULL. */
+  const struct array *array;                            /* Or NULL. */
+  const GPtrArray *array_sites;                         /* All that name the array. */
+  struct place access; /* Its line is 0 if the fault is no access. */
+  GPtrArray *stack, *host_write;
+  const char *name, *library; /* Or "". */
   uint64_t count;
-  bool writes, after_unmap;
+  bool by_kernel, writes, after_unmap;
   struct extent affected;
 
   const char *member; /* HOST_POINTER_IN_STRUCT: the pointer, as ".items"; NULL if unknown. */
+  int64_t object_end; /* SECTION_PAST_OBJECT. */
   uint64_t clobbered_bytes;
   bool clobbers_all; /* Of `affected`, with no gaps. */
 };

@@ -5,13 +5,14 @@
 static void word_plain_overrun(const struct error_draft *draft) {
   draft_message(draft, "a kernel %s %s, outside %s from %s", draft->verb, draft->elements,
                 draft->subject, draft->place);
-  if (!draft_can_suggest(draft) || !draft->site->row_elements) {
+  if (!is_editable(draft->site) || !draft->site->row_elements) {
     draft_cure(draft, "fix the index, or make the %s larger",
-               draft_can_suggest(draft) ? "section" : "allocation");
+               is_editable(draft->site) ? "section" : "allocation");
     return;
   }
   struct extent wider = extent_union(draft->mapped, draft->fault->affected);
-  draft_suggest(draft, draft->site->map_type, section_text(draft->storage, draft->site, wider));
+  draft_suggest(draft, draft->site, draft->site->map_type,
+                section_text(draft->storage, draft->site, wider));
   draft_cure(draft, "if the index is right and the host's array is that large, write %s at %s",
              draft->finding->suggestion, draft->place);
 }
@@ -24,10 +25,6 @@ void word_overrun(const struct error_draft *draft) {
     draft_message(draft, "the kernel at %s %s device memory far from anything that is mapped",
                   draft->place, draft->verb);
     draft_cure(draft, "check the indices and the sections' lower bounds");
-  } else if (draft->fault->after_unmap) {
-    draft_message(draft, "a kernel %s %s after the memory from %s was unmapped or freed",
-                  draft->verb, draft->elements, draft->place);
-    draft_cure(draft, "keep it on the device until its last use");
   } else {
     word_plain_overrun(draft);
   }
@@ -37,5 +34,19 @@ void word_extension(const struct error_draft *draft) {
   const struct site *first = draft->fault->other;
   draft_message(draft, "%s reaches past %s, which is on the device since %s", draft->subject,
                 first ? site_subject(first) : "the part", draft->other_place);
+  draft_blame(draft, first);
   draft_cure(draft, "make the range at %s large enough for every later use", draft->other_place);
+}
+
+void word_long_section(const struct error_draft *draft) {
+  const struct seen_fault *fault = draft->fault;
+  struct extent object = {MIN(draft->mapped.first, fault->object_end), fault->object_end};
+  draft->finding->affected = range_of((struct extent){fault->object_end, fault->affected.end});
+  draft->finding->allocated = fault->array ? fault->array->allocated : draft->finding->allocated;
+  draft_message(
+      draft, "%s is longer than the host's array: it names %s, and the array%s ends after %s",
+      draft->subject, draft->elements, draft_at_stack(draft, " from", draft->finding->allocated),
+      section_text(draft->storage, draft->site, object));
+  draft_cure(draft,
+             "shorten the section, which is written [first:length], or make the array larger");
 }

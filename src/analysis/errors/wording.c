@@ -22,11 +22,99 @@ void draft_cure(const struct error_draft *draft, const char *format, ...) {
   va_end(values);
 }
 
-bool draft_can_suggest(const struct error_draft *draft) {
-  return draft->site->origin == FROM_CLAUSE && draft->site->map_type != FIRSTPRIVATE_MAP;
+bool is_editable(const struct site *site) {
+  return site && site->origin == FROM_CLAUSE && site->map_type != FIRSTPRIVATE_MAP;
 }
 
-void draft_suggest(const struct error_draft *draft, enum map_type type, const char *item) {
-  draft->finding->suggestion = clause_text(draft->storage, draft->site, type, item);
-  draft_cure(draft, "write %s at %s", draft->finding->suggestion, draft->place);
+void draft_blame(const struct error_draft *draft, const struct site *site) {
+  if (site && site->place.line)
+    draft->finding->directive.place = site->place;
+}
+
+void draft_suggest(const struct error_draft *draft, const struct site *site, enum map_type type,
+                   const char *item) {
+  draft_blame(draft, site);
+  draft->finding->suggestion = clause_text(draft->storage, site, type, item);
+  draft_cure(draft, "write %s at %s", draft->finding->suggestion, draft_place(draft, site));
+}
+
+void draft_suggest_new(const struct error_draft *draft, const struct site *site, enum map_type type,
+                       const char *item) {
+  draft_blame(draft, site);
+  draft->finding->suggestion =
+      storage_printf(draft->storage, "map(%s: %s)", map_type_name(type), item);
+  draft_cure(draft, "add %s at %s", draft->finding->suggestion, draft_place(draft, site));
+}
+
+const char *draft_place(const struct error_draft *draft, const struct site *site) {
+  return place_seen_from(draft->storage, &draft->finding->place, site ? &site->place : &NO_PLACE);
+}
+
+static const char *phrase(const struct error_draft *draft, const char *words,
+                          const struct place *place) {
+  return storage_printf(draft->storage, "%s %s", words,
+                        place_seen_from(draft->storage, &draft->finding->place, place));
+}
+
+const char *draft_at_stack(const struct error_draft *draft, const char *words,
+                           const GPtrArray *stack) {
+  return stack->len > 0 ? phrase(draft, words, &((const struct location *)stack->pdata[0])->place)
+                        : "";
+}
+
+const char *draft_at_site(const struct error_draft *draft, const char *words,
+                          const struct site *site) {
+  return site && site->place.line ? phrase(draft, words, &site->place) : "";
+}
+
+/* Without its scope, its template arguments, or what the compiler adds for a parallel region. */
+static char *plain_function(const char *name) {
+  char *plain = g_strndup(name, strcspn(name, "<(."));
+  const char *scope = strrchr(plain, ':');
+  return scope ? memmove(plain, scope + 1, strlen(scope)) : plain;
+}
+
+/* Of the clauses that give the array's range in a frame's function, the one that mapped it. */
+static const struct site *clause_in_scope(const struct seen_fault *fault,
+                                          const struct location *frame) {
+  const struct site *found = NULL;
+  g_autofree char *function = plain_function(frame->function);
+  FOR_EACH(const struct site, site, fault->array_sites) {
+    g_autofree char *own = plain_function(site->function);
+    bool has_range =
+        is_editable(site) && site->evidence && !extent_is_empty(site->evidence->usage.mapped);
+    if (has_range && g_str_equal(own, function) &&
+        g_str_equal(site->place.file, frame->place.file) && found != fault->site &&
+        (!found || site == fault->site ||
+         extent_size(site->evidence->usage.mapped) > extent_size(found->evidence->usage.mapped)))
+      found = site;
+  }
+  return found;
+}
+
+void draft_insert_before(const struct error_draft *draft, const char *start) {
+  const struct seen_fault *fault = draft->fault;
+  const struct location *innermost = NULL;
+  FOR_EACH(const struct location, frame, fault->stack) {
+    /* A kernel's own frames come first, up to its directive. */
+    if (fault->by_kernel && !innermost &&
+        !(fault->reader && frame->place.line == fault->reader->place.line))
+      continue;
+    innermost = innermost ? innermost : frame;
+    const struct site *site = clause_in_scope(fault, frame);
+    if (site) {
+      draft_cure(draft, "put '#pragma omp target %s%s)' %s", start, site_subject(site),
+                 phrase(draft, "before", &frame->place));
+      return;
+    }
+  }
+  const char *before =
+      phrase(draft, "before", innermost ? &innermost->place : &draft->finding->place);
+  bool is_global =
+      draft->site->origin == FROM_GLOBAL ||
+      (fault->array && fault->array->storage == STORAGE_STATIC && !strchr(draft->subject, '['));
+  draft_cure(draft, "put '#pragma omp target %s%s)' %s%s", start, draft->subject, before,
+             is_global
+                 ? ""
+                 : draft_at_site(draft, ", in that function's names for those of", draft->site));
 }

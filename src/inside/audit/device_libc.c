@@ -1,6 +1,6 @@
-/* The functions of wrapped.h: each says what it touches, and calls the real one. */
+/* The functions of WRAPPED_FUNCTIONS: each says what it touches, and calls the real one. */
 #include "base/basics.h"
-#include "inside/audit/accesses.h"
+#include "inside/audit/device_accesses.h"
 #include "inside/audit/shadow.h"
 
 #include <math.h>
@@ -25,8 +25,13 @@ static size_t string_bytes(const char *string, size_t limit) {
 
 /* How many bytes from a string's start on are filled device memory; no limit for other memory. */
 static size_t mapped_bytes_from(const char *string) {
-  struct run run = shadow_run(span_of(string, strlen(string) + 1), MAPPED | FILLED);
-  return run.state == (MAPPED | FILLED) ? span_size(run.span) : SIZE_MAX;
+  if (!(*shadow_of((uintptr_t)string) & MAPPED))
+    return SIZE_MAX;
+  size_t bytes = 0;
+  while (ALL_HAVE(uint8_t, *shadow_of((uintptr_t)string + bytes), MAPPED | FILLED) &&
+         string[bytes++]) {
+  }
+  return bytes ? bytes : SIZE_MAX;
 }
 
 EXPORT void *__wrap_memmove(void *to, const void *from, size_t bytes) {
@@ -46,10 +51,10 @@ EXPORT int __wrap_memcmp(const void *a, const void *b, size_t bytes) {
   return memcmp(a, b, bytes);
 }
 
-/* The instrumentation turns the compiler's own block copies into calls of the `__memprof` names. */
-EXPORT __attribute__((alias("__wrap_memmove"))) typeof(memmove) __wrap_memcpy, __memprof_memcpy,
-    __memprof_memmove;
-EXPORT __attribute__((alias("__wrap_memset"))) typeof(memset) __memprof_memset;
+/* The instrumentation turns the compiler's own block copies into calls of the `__asan` names. */
+EXPORT __attribute__((alias("__wrap_memmove"))) typeof(memmove) __wrap_memcpy, __asan_memcpy,
+    __asan_memmove;
+EXPORT __attribute__((alias("__wrap_memset"))) typeof(memset) __asan_memset;
 EXPORT __attribute__((alias("__wrap_memcmp"))) typeof(memcmp) __wrap_bcmp;
 
 EXPORT void *__wrap_memchr(const char *memory, int value, size_t bytes) {

@@ -1,139 +1,172 @@
 #include "inside/audit/heap.h"
 
-#include "inside/audit/coherence.h"
+#include "inside/audit/arrays.h"
+#include "inside/audit/buffers.h"
 #include "inside/audit/kernels.h"
-#include "inside/audit/shadow.h"
+#include "inside/audit/lifetimes.h"
+#include "inside/audit/objects.h"
 #include "inside/core/interpose.h"
+#include "inside/core/ledger_writer.h"
 #include "inside/core/modules.h"
 #include "inside/core/tracer_lock.h"
 
-#include <dlfcn.h>
+#include <errno.h>
 #include <malloc.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
-/* The OpenMP runtime's code. Kernels use its memory for their tasks and reductions. */
-static struct span runtime_code;
+#define CALLER __builtin_return_address(0)
 
-/* free() is called under any lock, the loader's among them, so it never waits for the tracer's.
- * The block waits here instead, where nothing can reuse it before it is forgotten. */
-static struct waiting_block {
-  struct waiting_block *next;
-} *_Atomic waiting;
+static bool watching;
 
 struct allocator {
   typeof(free) *free;
   typeof(malloc) *malloc;
   typeof(calloc) *calloc;
-  typeof(aligned_alloc) *aligned_alloc;
   typeof(realloc) *realloc;
+  typeof(aligned_alloc) *aligned_alloc;
+  typeof(posix_memalign) *posix_memalign;
+  typeof(memalign) *memalign;
   typeof(munmap) *munmap;
 };
 
-/* The first call, before there are threads, finds them all: the tracer uses them under its lock,
- * and a look-up can itself free memory. */
+/* The first call, before there are threads, finds them all: the tracer uses them under its lock.
+ * A look-up can itself free memory, which is then left as it is. */
 static const struct allocator *original(void) {
   static struct allocator allocator;
-  if (!allocator.free)
-    allocator = (struct allocator){ORIGINAL(free),          ORIGINAL(malloc),  ORIGINAL(calloc),
-                                   ORIGINAL(aligned_alloc), ORIGINAL(realloc), ORIGINAL(munmap)};
+  static bool searching;
+  if (!allocator.free && !searching) {
+    searching = true;
+    allocator.malloc = ORIGINAL(malloc);
+    allocator.calloc = ORIGINAL(calloc);
+    allocator.realloc = ORIGINAL(realloc);
+    allocator.aligned_alloc = ORIGINAL(aligned_alloc);
+    allocator.posix_memalign = ORIGINAL(posix_memalign);
+    allocator.memalign = ORIGINAL(memalign);
+    allocator.munmap = ORIGINAL(munmap);
+    allocator.free = ORIGINAL(free);
+  }
   return &allocator;
 }
 
-void heap_watch_runtime(void) {
-  struct module_place place;
-  if (module_of((uintptr_t)dlsym(RTLD_DEFAULT, "__kmpc_fork_call"), &place))
-    runtime_code = place.memory;
+void heap_start_watching(void) {
+  heap_blocks_start();
+  watching = true;
 }
 
-/* What is allocated while a kernel runs may be the kernel's. */
-static void *allocated(void *memory, size_t bytes, const void *caller) {
-  if (memory && (kernels_running || span_contains(runtime_code, span_of(caller, 1))) &&
-      !tracer_lock_is_mine()) {
-    shadow_mark_pages(span_of(memory, bytes));
+/* Kernels use the OpenMP runtime's memory for their tasks and reductions. */
+static bool is_openmp_runtime(const void *caller) {
+  static struct span code;
+  struct module_place place;
+  if (!span_size(code) && module_of((uintptr_t)caller, &place) &&
+      (strstr(place.name, "/libomp.so") || strstr(place.name, "/libiomp5.so")))
+    code = place.memory;
+  return span_contains(code, span_of(caller, 1));
+}
+
+/* Nothing of the offload runtime's is ever mapped, and it allocates a lot. */
+static bool is_runtimes_own(void) {
+  return tracer_lock_is_mine() || (current_construct && !kernel.construct);
+}
+
+void *heap_allocated(void *memory, size_t bytes, const void *caller) {
+  if (!memory || !watching || tracer_lock_is_mine())
+    return memory;
+  /* What is allocated while a kernel runs may be the kernel's. */
+  bool is_devices = kernel.construct || is_openmp_runtime(caller);
+  if (is_devices)
     shadow_change(span_of(memory, bytes), 0, DEVICE_OWN);
-  }
+  if (is_devices || !is_runtimes_own())
+    heap_block_add((struct heap_block){(uintptr_t)memory, bytes, call_stack_from(caller, 0),
+                                       .is_devices = is_devices});
   return memory;
 }
 
-static struct span block_at(void *memory) {
-  return span_of(memory, malloc_usable_size(memory));
-}
-
-static bool may_be_known(struct span span) {
-  return !tracer_lock_is_mine() && shadow_any_page_marked(span);
-}
-
-void heap_catch_up(void) {
-  struct waiting_block *block = waiting ? atomic_exchange(&waiting, NULL) : NULL;
-  for (struct waiting_block *next; block; block = next) {
-    next = block->next;
-    coherence_forget(block_at(block));
-    original()->free(block);
-  }
-}
-
-static void free_later(struct waiting_block *block) {
-  block->next = waiting;
-  while (!atomic_compare_exchange_weak(&waiting, &block->next, block)) {
-  }
-}
-
-static bool try_to_forget(void *memory) {
-  if (!memory || !subscriber || !may_be_known(block_at(memory)))
-    return true;
+static void end_block(struct heap_block block, uintptr_t begin, const void *caller) {
+  if (block.is_devices)
+    shadow_change(span_of((void *)begin, block.size), DEVICE_OWN, 0);
+  if (!(block.is_array || (!block.begin && *card_of(begin) && !is_runtimes_own())) ||
+      !ledger_open())
+    return;
+  int saved = errno;
   tracer_lock();
-  coherence_forget(block_at(memory));
-  heap_catch_up();
+  const struct live_array *array = array_at(begin);
+  if (array && array->host.begin == begin)
+    lifetime_ends(array->host, caller);
   tracer_unlock();
-  return true;
+  errno = saved;
+}
+
+size_t heap_releasing(void *memory, const void *caller) {
+  if (!memory || !watching || tracer_lock_is_mine())
+    return 0;
+  struct heap_block block = heap_block_remove((uintptr_t)memory);
+  end_block(block, (uintptr_t)memory, caller);
+  return block.size;
 }
 
 EXPORT void *malloc(size_t bytes) {
-  void *memory = mirror_claim_memory(bytes);
-  return memory ? memory : allocated(original()->malloc(bytes), bytes, __builtin_return_address(0));
+  void *memory = buffer_claim_memory(bytes);
+  return memory ? memory : heap_allocated(original()->malloc(bytes), bytes, CALLER);
 }
 
 EXPORT void *calloc(size_t count, size_t size) {
-  return allocated(original()->calloc(count, size), count * size, __builtin_return_address(0));
+  return heap_allocated(original()->calloc(count, size), count * size, CALLER);
 }
 
 EXPORT void *aligned_alloc(size_t alignment, size_t bytes) {
-  return allocated(original()->aligned_alloc(alignment, bytes), bytes, __builtin_return_address(0));
+  return heap_allocated(original()->aligned_alloc(alignment, bytes), bytes, CALLER);
 }
 
-/* As realloc(), but the old block is left to wait. */
-static void *move_away(void *memory, size_t bytes) {
-  void *moved = bytes ? original()->malloc(bytes) : NULL;
-  if (moved)
-    memcpy(moved, memory, min_size(bytes, malloc_usable_size(memory)));
-  if (moved || !bytes)
-    free_later(memory);
+EXPORT void *memalign(size_t alignment, size_t bytes) {
+  return heap_allocated(original()->memalign(alignment, bytes), bytes, CALLER);
+}
+
+EXPORT int posix_memalign(void **memory, size_t alignment, size_t bytes) {
+  int failure = original()->posix_memalign(memory, alignment, bytes);
+  heap_allocated(failure ? NULL : *memory, bytes, CALLER);
+  return failure;
+}
+
+/* An array always moves, as it may in any run. */
+static void *move_array(struct heap_block block, size_t bytes, const void *caller) {
+  void *moved = heap_allocated(original()->malloc(bytes), bytes, caller);
+  if (!moved) {
+    heap_block_add(block);
+    return NULL;
+  }
+  struct span kept = span_of((void *)block.begin, min_size(bytes, block.size));
+  memcpy(moved, (void *)block.begin, span_size(kept));
+  tracer_lock();
+  lifetime_moves(kept, (uintptr_t)moved);
+  tracer_unlock();
+  end_block(block, block.begin, caller);
+  original()->free((void *)block.begin);
   return moved;
 }
 
 EXPORT void *realloc(void *memory, size_t bytes) {
-  void *resized =
-      try_to_forget(memory) ? original()->realloc(memory, bytes) : move_away(memory, bytes);
-  return allocated(resized, bytes, __builtin_return_address(0));
+  if (!memory || !watching || tracer_lock_is_mine())
+    return heap_allocated(original()->realloc(memory, bytes), bytes, CALLER);
+  struct heap_block block = heap_block_remove((uintptr_t)memory);
+  if (block.is_array && bytes && ledger_open())
+    return move_array(block, bytes, CALLER);
+  end_block(block, (uintptr_t)memory, CALLER);
+  return heap_allocated(original()->realloc(memory, bytes), bytes, CALLER);
 }
 
 EXPORT void free(void *memory) {
-  if (!memory || (subscriber && in_arena((uintptr_t)memory)))
+  if (!memory || (watching && in_arena((uintptr_t)memory)) || !original()->free)
     return;
-  if (try_to_forget(memory))
-    original()->free(memory);
-  else
-    free_later(memory);
+  heap_releasing(memory, CALLER);
+  original()->free(memory);
 }
 
-/* This cannot be put off, because the caller may map something else at the same address. */
 EXPORT int munmap(void *memory, size_t bytes) {
-  if (subscriber && may_be_known(span_of(memory, bytes))) {
+  if (watching && shadow_any_page_marked(span_of(memory, bytes)) && ledger_open()) {
     tracer_lock();
-    coherence_forget(span_of(memory, bytes));
+    lifetime_ends(span_of(memory, bytes), CALLER);
     tracer_unlock();
   }
   return original()->munmap(memory, bytes);

@@ -1,9 +1,14 @@
-/* The C library's allocator, watched. The host offload device takes its buffers from malloc(),
- * which lets the audit put them into its arena. */
+/* The allocators, watched. The host offload device takes its buffers from malloc(), which lets the
+ * audit put them into its arena. */
 #pragma once
 
-/* From now on, what the OpenMP runtime allocates is open to kernels. */
-void heap_watch_runtime(void);
+#include <stddef.h>
 
-/* Frees the blocks that were given up while another thread held the lock. The caller holds it. */
-void heap_catch_up(void);
+/* From now on, blocks are known, and what the OpenMP runtime allocates is open to kernels. */
+void heap_start_watching(void);
+
+/* What the audit does after an allocation, which it returns, and before a release. `caller` is the
+ * return address of the call. */
+void *heap_allocated(void *memory, size_t bytes, const void *caller);
+/* Returns the size of the block, or 0 if it is not known. */
+size_t heap_releasing(void *memory, const void *caller);

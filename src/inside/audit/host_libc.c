@@ -1,23 +1,28 @@
-/* Input and output that host code does in bulk, where no hook sees it. */
+/* Input and output in bulk, also where a library does it. */
 #include "inside/audit/layout.h"
 #include "inside/core/interpose.h"
 
 #include <stdio.h>
 #include <unistd.h>
 
+DEFINE_EARLY_ORIGINAL(fread)
+DEFINE_EARLY_ORIGINAL(fwrite)
+DEFINE_EARLY_ORIGINAL(read)
+DEFINE_EARLY_ORIGINAL(write)
+
 EXPORT size_t fread(void *buffer, size_t size, size_t count, FILE *stream) {
-  size_t done = ORIGINAL(fread)(buffer, size, count, stream);
+  size_t done = original_fread()(buffer, size, count, stream);
   mapwise_audit_host_access((uintptr_t)buffer, size * done, true, __builtin_return_address(0));
   return done;
 }
 
 EXPORT size_t fwrite(const void *buffer, size_t size, size_t count, FILE *stream) {
   mapwise_audit_host_access((uintptr_t)buffer, size * count, false, __builtin_return_address(0));
-  return ORIGINAL(fwrite)(buffer, size, count, stream);
+  return original_fwrite()(buffer, size, count, stream);
 }
 
 EXPORT ssize_t read(int file, void *buffer, size_t bytes) {
-  ssize_t done = ORIGINAL(read)(file, buffer, bytes);
+  ssize_t done = original_read()(file, buffer, bytes);
   mapwise_audit_host_access((uintptr_t)buffer, done > 0 ? (size_t)done : 0, true,
                             __builtin_return_address(0));
   return done;
@@ -25,5 +30,5 @@ EXPORT ssize_t read(int file, void *buffer, size_t bytes) {
 
 EXPORT ssize_t write(int file, const void *buffer, size_t bytes) {
   mapwise_audit_host_access((uintptr_t)buffer, bytes, false, __builtin_return_address(0));
-  return ORIGINAL(write)(file, buffer, bytes);
+  return original_write()(file, buffer, bytes);
 }

@@ -1,10 +1,10 @@
 #include "inside/audit/images.h"
 
-#include "inside/audit/accesses.h"
-#include "inside/audit/mirrors.h"
-#include "inside/audit/shadow.h"
+#include "inside/audit/buffers.h"
+#include "inside/audit/hooked_code.h"
 #include "inside/core/ledger_writer.h"
 #include "inside/core/memory.h"
+#include "inside/core/settings.h"
 #include "inside/core/tracer_lock.h"
 #include "llvm/runtime/entries.h"
 
@@ -17,32 +17,57 @@
 #include <sys/sendfile.h>
 #include <unistd.h>
 
-static struct variable {
+/* What the entry tables declare for the device: variables, and functions to be called indirectly.
+ */
+static struct declared_symbol {
   struct span host;
+  int32_t flags;
   char *name;
-} *variables;
-static size_t variable_count;
+  uintptr_t target; /* The entry of a `link` variable is a pointer to it. */
+} *symbols;
+static size_t symbol_count;
 
-/* The host may write a variable long before any device has loaded its copy. */
+const char self_test_address[1];
+_Thread_local bool self_test_passed;
+
 void images_note_library(const struct offload_library *library) {
   struct offload_entry entry;
   for (size_t i = 0; offload_entry_read(library, i, &entry); i++) {
-    if (!entry.size || entry.flags & (ENTRY_LINK | ENTRY_INDIRECT | ENTRY_REQUIRES))
+    if (!entry.size || entry.flags & ENTRY_REQUIRES)
       continue;
-    variables = reallocate(variables, (variable_count + 1) * sizeof *variables);
+    symbols = reallocate(symbols, (symbol_count + 1) * sizeof *symbols);
     size_t bytes = strlen(entry.name) + 1;
     struct span host = span_of(entry.address, entry.size);
-    variables[variable_count++] =
-        (struct variable){host, memcpy(allocate_zeroed(bytes), entry.name, bytes)};
-    shadow_mark_pages(host);
-    shadow_change(host, 0, HOST_WATCHED);
+    symbols[symbol_count++] =
+        (struct declared_symbol){host, entry.flags & (ENTRY_LINK | ENTRY_INDIRECT),
+                                 memcpy(allocate_forever(bytes), entry.name, bytes),
+                                 entry.flags & ENTRY_LINK ? *(uintptr_t *)entry.address : 0};
+    /* The host may write a variable long before any device has loaded its copy. */
+    if (!symbols[symbol_count - 1].flags) {
+      shadow_mark_pages(host, CARD_MARKED);
+      shadow_change(host, 0, HOST_WATCHED);
+    }
   }
+}
+
+const char *images_link_variable(uintptr_t host) {
+  for (const struct declared_symbol *symbol = symbols; symbol < symbols + symbol_count; symbol++)
+    if (symbol->flags == ENTRY_LINK && symbol->target == host)
+      return symbol->name;
+  return NULL;
+}
+
+bool images_is_indirect(uintptr_t function) {
+  for (const struct declared_symbol *symbol = symbols; symbol < symbols + symbol_count; symbol++)
+    if (symbol->flags & ENTRY_INDIRECT && symbol->host.begin == function)
+      return true;
+  return false;
 }
 
 /* The mapwise command looks for it under the same name in the session's folder. */
 static void keep_copy(const char *path) {
   char kept[PATH_MAX];
-  (void)snprintf(kept, sizeof kept, "%s%s", getenv(SESSION_VARIABLE), strrchr(path, '/'));
+  (void)snprintf(kept, sizeof kept, "%s%s", tracer_settings()->session, strrchr(path, '/'));
   int from = open(path, O_RDONLY | O_CLOEXEC),
       to = open(kept, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
   ssize_t sent = 1;
@@ -53,31 +78,38 @@ static void keep_copy(const char *path) {
   close(to);
 }
 
-static bool is_instrumented(void *image) {
-  char (*canary)(const char *) = (char (*)(const char *))dlsym(image, "mapwise_audit_canary");
-  canary_sang = false;
-  if (canary)
-    canary(canary_bait);
-  return canary_sang;
+static bool is_instrumented(char (*self_test)(const char *)) {
+  self_test_passed = false;
+  if (self_test)
+    self_test(self_test_address);
+  return self_test_passed;
 }
 
-static void mirror_variables(int device, void *image) {
+static void add_variables(int device, void *image) {
   tracer_lock();
-  for (size_t i = 0; i < variable_count; i++) {
-    struct variable variable = variables[i];
+  for (size_t i = 0; i < symbol_count; i++) {
+    struct declared_symbol symbol = symbols[i];
     tracer_unlock();
-    void *copy = dlsym(image, variable.name);
+    uintptr_t *copy = dlsym(image, symbol.name);
     tracer_lock();
-    if (copy && (uintptr_t)copy != variable.host.begin)
-      mirror_create_global(device, variable.host, (uintptr_t)copy, variable.name);
+    if (!copy || (uintptr_t)copy == symbol.host.begin)
+      continue;
+    if (!symbol.flags)
+      buffer_create_global(device, symbol.host, (uintptr_t)copy, symbol.name);
+    /* Until it is mapped, a kernel would follow a null pointer. This one says which variable. */
+    else if (symbol.flags == ENTRY_LINK && !*copy)
+      *copy = symbol.target;
   }
   tracer_unlock();
 }
 
 void images_note_image(int device, const char *path) {
   void *image = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
-  bool instrumented = image && is_instrumented(image);
+  void *self_test = image ? dlsym(image, "mapwise_audit_self_test") : NULL;
+  bool instrumented = is_instrumented((char (*)(const char *))self_test);
   tracer_lock();
+  if (instrumented)
+    hooked_module_add(self_test, true, NULL, NULL);
   keep_copy(path);
   reference text = ledger_text(path);
   struct image_record *record = ledger_add(RECORD_IMAGE, sizeof *record);
@@ -85,5 +117,5 @@ void images_note_image(int device, const char *path) {
   record->instrumented = instrumented;
   tracer_unlock();
   if (image)
-    mirror_variables(device, image);
+    add_variables(device, image);
 }

@@ -1,19 +1,28 @@
-/* The kernels that are running, and what they may touch besides mapped memory. */
+/* The kernel that is running. An audit runs one at a time, so that every access is plainly its own.
+ */
 #pragma once
 
-#include "inside/audit/mirrors.h"
+#include "inside/audit/threads.h"
+#include "inside/trace/subscriber.h"
 
-#include <stdatomic.h>
+struct running_kernel {
+  /* On the stack of the thread that launched it, what lies above this is the host's and what lies
+   * below is the kernel's. NULL between kernels. */
+  const struct construct *_Atomic construct;
+  struct site_record *site;
+  int device;
+  const struct audited_thread *launcher;
+  uintptr_t lowest_mark; /* On that stack. */
+  bool has_atomics, calls_host_code;
+  bool is_narrowed; /* It numbers its threads, and has fewer than it asked for. */
+  int threads_asked;
+  bool follows_member; /* It has followed a host pointer in a struct, such as to a virtual table. */
+};
+extern struct running_kernel kernel;
 
-extern atomic_int kernels_running;
+/* Without the lock. */
+void kernel_wait_for_turn(void);
 
 /* These need the lock. */
-void kernel_begins(const struct construct *construct);
-void kernel_ends(const struct construct *construct);
-
-/* An access by a kernel outside all device buffers: fine on the device's own stacks, code and heap,
- * and a fault anywhere else. */
-void kernel_touches_foreign(struct span span, bool writes, const void *access);
-
-/* The directive of a running kernel, for a fault that no clause is to blame for. */
-struct site_record *kernel_site(void);
+void kernel_begins(struct construct *construct);
+void kernel_ends(void);

@@ -6,61 +6,44 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#define FOR_EACH_CPU __attribute__((target_clones("avx2", "default")))
-
-typedef uint8_t states __attribute__((vector_size(32), aligned(1), may_alias));
-
 bool shadow_ready;
 
-/* The queue is a list through a table with a link for every page. It takes no lock, because signal
+/* A queue is a list through a table with a link for every page. It takes no lock, because signal
  * handlers add to it. */
-#define QUEUE_BYTES (FOLDED_BYTES / PAGE_BYTES * sizeof(uintptr_t))
-static uintptr_t *const queue = (uintptr_t *)(ARENA_BEGIN - QUEUE_BYTES);
-static _Atomic uintptr_t first_queued;
+static _Atomic uintptr_t first_queued[2];
 
-static bool reserve(uintptr_t begin, size_t bytes) {
-  void *memory = mmap((void *)begin, bytes, PROT_READ | PROT_WRITE,
+static uintptr_t *link_of(uintptr_t page) {
+  return (uintptr_t *)QUEUE_BEGIN + page % FOLDED_BYTES / PAGE_BYTES;
+}
+
+static bool reserve(uintptr_t begin, uintptr_t end) {
+  void *memory = mmap((void *)begin, end - begin, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0);
   if (memory != (void *)begin)
     return false;
-  madvise(memory, bytes, MADV_DONTDUMP);
-  madvise(memory, bytes, MADV_NOHUGEPAGE);
+  madvise(memory, end - begin, MADV_DONTDUMP);
+  madvise(memory, end - begin, MADV_NOHUGEPAGE);
   return true;
 }
 
 bool shadow_reserve(void) {
-  /* The extra GiBs take ranges that run over the end of the fold. */
-  shadow_ready = reserve(CARDS_BEGIN, FOLDED_BYTES + 512 * GIB) &&
-                 reserve((uintptr_t)queue, QUEUE_BYTES) && reserve(ARENA_BEGIN, ARENA_BYTES);
+  shadow_ready =
+      reserve(CARDS_BEGIN, ARENA_BEGIN + ARENA_BYTES) && reserve(HOLDERS_BEGIN, TABLES_END);
   return shadow_ready;
 }
 
-void prefer_huge_pages(struct span memory) {
-  uintptr_t begin = round_up(memory.begin, 2 * MIB), end = memory.end / (2 * MIB) * (2 * MIB);
+static void advise(struct span memory, size_t unit, int advice) {
+  uintptr_t begin = round_up(memory.begin, unit), end = memory.end / unit * unit;
   if (begin < end)
-    madvise((void *)begin, end - begin, MADV_HUGEPAGE);
+    madvise((void *)begin, end - begin, advice);
 }
 
-FOR_EACH_CPU static size_t run_length(const uint8_t *shadow, size_t size, uint8_t mask) {
-  uint8_t state = shadow[0] & mask;
-  size_t length = 1;
-  for (; length < min_size(size, 8); length++)
-    if ((shadow[length] & mask) != state)
-      return length;
-  while (length + sizeof(states) <= size &&
-         !__builtin_reduce_or((*(const states *)(shadow + length) & mask) != state))
-    length += sizeof(states);
-  while (length < size && (shadow[length] & mask) == state)
-    length++;
-  return length;
+void prefer_huge_pages(struct span memory) {
+  advise(memory, 2 * MIB, MADV_HUGEPAGE);
 }
 
-struct run shadow_run(struct span within, uint8_t mask) {
-  if (!span_size(within))
-    return (struct run){within};
-  const uint8_t *shadow = shadow_of(within.begin);
-  return (struct run){{within.begin, within.begin + run_length(shadow, span_size(within), mask)},
-                      *shadow & mask};
+void discard_pages(struct span memory) {
+  advise(memory, PAGE_BYTES, MADV_DONTNEED);
 }
 
 uint8_t shadow_common(struct span span) {
@@ -84,11 +67,15 @@ void shadow_set(struct span span, uint8_t state) {
   memset(shadow_of(span.begin), state, span_size(span));
 }
 
-void shadow_mark_pages(struct span span) {
-  prefer_huge_pages(span_of(shadow_of(span.begin), span_size(span)));
+void shadow_mark_pages(struct span span, uint8_t card) {
+  bool any_new = false;
   for (uintptr_t page = page_around(span.begin).begin; page < span.end; page += PAGE_BYTES)
-    if (!(*card_of(page) & CARD_MARKED))
-      __atomic_fetch_or(card_of(page), CARD_MARKED, __ATOMIC_RELAXED);
+    if (!(*card_of(page) & card)) {
+      __atomic_fetch_or(card_of(page), card, __ATOMIC_RELAXED);
+      any_new = true;
+    }
+  if (any_new)
+    prefer_huge_pages(span_of(shadow_of(span.begin), span_size(span)));
 }
 
 bool shadow_any_page_marked(struct span span) {
@@ -98,20 +85,22 @@ bool shadow_any_page_marked(struct span span) {
   return false;
 }
 
-EXPORT void mapwise_audit_queue(uintptr_t address) {
-  if (__atomic_fetch_or(card_of(address), CARD_QUEUED, __ATOMIC_ACQ_REL) & CARD_QUEUED)
+void shadow_queue_page(enum page_queue queue, uintptr_t address) {
+  if (*card_of(address) & CARD_QUEUED ||
+      __atomic_fetch_or(card_of(address), CARD_QUEUED, __ATOMIC_ACQ_REL) & CARD_QUEUED)
     return;
-  uintptr_t *link = &queue[address % FOLDED_BYTES / PAGE_BYTES];
-  *link = first_queued;
-  while (!atomic_compare_exchange_weak(&first_queued, link, page_around(address).begin)) {
+  uintptr_t *link = link_of(address);
+  *link = first_queued[queue];
+  while (!atomic_compare_exchange_weak(&first_queued[queue], link, page_around(address).begin)) {
   }
 }
 
-void shadow_drain_queue(void (*visit)(struct span page)) {
-  for (uintptr_t page = atomic_exchange(&first_queued, 0), next; page; page = next) {
-    next = queue[page % FOLDED_BYTES / PAGE_BYTES];
+void shadow_drain_queue(enum page_queue queue, void (*visit)(struct span page)) {
+  uintptr_t page = first_queued[queue] ? atomic_exchange(&first_queued[queue], 0) : 0;
+  for (uintptr_t next; page; page = next) {
+    next = *link_of(page);
     __atomic_fetch_and(card_of(page), (uint8_t)~CARD_QUEUED, __ATOMIC_ACQ_REL);
-    /* A write is queued by its first byte, and may end on the next page. */
-    visit((struct span){page, page + PAGE_BYTES + 16});
+    /* An access is queued by its first byte, and may end on the next page. */
+    visit((struct span){page, page + PAGE_BYTES + LINE_BYTES});
   }
 }

@@ -5,6 +5,7 @@
 #include "inside/core/modules.h"
 #include "inside/core/settings.h"
 #include "inside/core/tracer_lock.h"
+#include "ledger/arrays.h"
 #include "ledger/rank.h"
 
 #include <fcntl.h>
@@ -92,17 +93,31 @@ struct code_address ledger_code_address(const void *address) {
   return (struct code_address){last, place.offset};
 }
 
+void *ledger_record(reference record) {
+  return (char *)ledger + record;
+}
+
+void *ledger_next(enum record_kind kind, const void *previous) {
+  const struct record *record = previous;
+  size_t offset = record ? ledger_reference(record) + record->size : sizeof *ledger;
+  for (; offset < ledger->used; offset += record->size)
+    if ((record = ledger_record((reference)offset))->kind == kind)
+      return (void *)record;
+  return NULL;
+}
+
 /* A child keeps its parent's records, which the tracer points at, but none of their counts. */
 static void forget_counts(void) {
   ledger->constructs = ledger->fallbacks = 0;
-  for (size_t offset = sizeof *ledger; offset < ledger->used;) {
-    struct record *record = (struct record *)((char *)ledger + offset);
-    if (record->kind == RECORD_SITE)
-      ((struct site_record *)record)->totals = (struct site_totals){0};
-    else if (record->kind == RECORD_FAULT)
-      ((struct fault_record *)record)->count = 0;
-    offset += record->size;
-  }
+  for (struct site_record *site = NULL; (site = ledger_next(RECORD_SITE, site));)
+    site->totals = (struct site_totals){0};
+  for (struct fault_record *fault = NULL; (fault = ledger_next(RECORD_FAULT, fault));)
+    fault->count = 0;
+  for (struct step_record *step = NULL; (step = ledger_next(RECORD_STEP, step));)
+    step->count = step->bytes = step->needed = 0;
+  for (struct array_record *array = NULL; (array = ledger_next(RECORD_ARRAY, array));)
+    for (int direction = UP; direction <= DOWN; direction++)
+      array->moved[direction] = array->needed[direction] = 0;
 }
 
 static size_t size_at_fork;

@@ -18,6 +18,10 @@ reference ledger_text(const char *text);
 struct code_address ledger_code_address(const void *address);
 
 reference ledger_reference(const void *record);
+void *ledger_record(reference record);
+
+/* The record of that kind after `previous`, or the first for NULL. */
+void *ledger_next(enum record_kind kind, const void *previous);
 
 /* The path of this process's file with that suffix, in a buffer of PATH_MAX. */
 void ledger_path(char *path, const char *suffix);

@@ -21,14 +21,19 @@ static struct keyed_slots {
   void *slots[];
 } *table;
 
-void **record_slots(const struct record_key *key, size_t count) {
+void **record_slots_if_known(const struct record_key *key) {
   struct keyed_slots *entry;
   HASH_FIND(hh, table, key, sizeof *key, entry);
-  if (!entry) {
-    entry = allocate_forever(sizeof *entry + count * sizeof(void *));
-    entry->key = *key;
-    HASH_ADD(hh, table, key, sizeof *key, entry);
-  }
+  return entry ? entry->slots : NULL;
+}
+
+void **record_slots(const struct record_key *key, size_t count) {
+  void **slots = record_slots_if_known(key);
+  if (slots)
+    return slots;
+  struct keyed_slots *entry = allocate_forever(sizeof *entry + count * sizeof(void *));
+  entry->key = *key;
+  HASH_ADD(hh, table, key, sizeof *key, entry);
   return entry->slots;
 }
 

@@ -16,5 +16,8 @@ struct record_key {
  * must always come with the same count. */
 void **record_slots(const struct record_key *key, size_t count);
 
+/* NULL for a new key. */
+void **record_slots_if_known(const struct record_key *key);
+
 /* Keys hold addresses, and after a library is unloaded another may get them. */
 void records_forget_keys(void);

@@ -4,6 +4,7 @@
 #include "inside/core/tracer_lock.h"
 #include "inside/trace/events.h"
 #include "inside/trace/operations.h"
+#include "inside/trace/subscriber.h"
 #include "inside/trace/tracing.h"
 
 #include <omp.h>
@@ -95,4 +96,13 @@ EXPORT void *omp_get_mapped_ptr(const void *host, int device) {
   if (address && tracing())
     operations_hand_out(address);
   return address;
+}
+
+EXPORT int omp_target_is_present(const void *host, int device) {
+  if (subscriber && tracing()) {
+    tracer_lock();
+    subscriber->presence_asked(device, (uintptr_t)host);
+    tracer_unlock();
+  }
+  return ORIGINAL(omp_target_is_present)(host, device);
 }

@@ -36,7 +36,9 @@ struct construct {
   const void *newly_present; /* Once closed: the data of a clause that, for once, did nothing. */
   struct clause *clauses;
   size_t count, capacity, cursor;
-  bool launched; /* After its kernel, a construct's mappers run a second time. */
+  bool launched;          /* After its kernel, a construct's mappers run a second time. */
+  int32_t teams, threads; /* What a kernel asks for; not positive if it leaves that open. */
+  uint32_t stack;         /* The audit's number for its call stack. */
   struct construct *outer;
   struct clause inline_clauses[INLINE_CLAUSES];
 };

@@ -72,7 +72,7 @@ static size_t wasted_bytes(const struct contents *contents, const struct repeats
     return 2 * (repeats->uploaded + repeats->downloaded) > bytes
                ? repeats->uploaded + repeats->downloaded
                : 0;
-  size_t unchanged = bytes - span_size(repeats->changed);
+  size_t unchanged = bytes - span_size(span_hull(repeats->changed, contents->written));
   return bytes > LARGEST_POLLED && unchanged >= bytes - bytes / 4 &&
                  host_had(contents, repeats->changed)
              ? unchanged

@@ -12,6 +12,7 @@ struct contents {
   const char *source;
   bool hashing;
   bool *device_had;
+  struct span written; /* By kernels, where an audit knows that. */
   char host_before[SAMPLES][SAMPLE_BYTES];
   uint64_t inline_hashes[INLINE_HASHES];
 };

@@ -115,6 +115,8 @@ int __tgt_target_kernel(struct source_location *location, int64_t device, int32_
   struct construct construct;
   enter(&construct, KERNEL_CONSTRUCT, location, device, arguments->count, &arguments->maps,
         __builtin_return_address(0), kernel);
+  construct.teams = teams;
+  construct.threads = threads;
   if (arguments->version >= 2)
     arguments->flags &= ~(uint64_t)KERNEL_NOWAIT;
   int failed = original(location, device, teams, threads, kernel, arguments);

@@ -161,13 +161,18 @@ void mappings_kernel_runs(int device) {
   kernel_epoch[device]++;
 }
 
-struct site_record *mapping_remove(struct mapping *mapping) {
+void mapping_is_no_leak(struct mapping *mapping) {
   struct site_totals *totals = &mapping->site->totals;
-  drop_waiting(mapping, nothing_ran(mapping));
   if (mapping->may_leak && totals->still_mapped.count) {
     totals->still_mapped.count--;
     totals->still_mapped.bytes -= span_size(mapping->allocation);
   }
+  mapping->may_leak = false;
+}
+
+struct site_record *mapping_remove(struct mapping *mapping) {
+  drop_waiting(mapping, nothing_ran(mapping));
+  mapping_is_no_leak(mapping);
   if (!mapping->is_minor)
     releases_of(mapping)->count++;
 

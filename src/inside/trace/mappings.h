@@ -31,6 +31,9 @@ bool clause_is_minor(const struct clause *clause, size_t bytes);
 struct mapping *mapping_add(const struct construct *construct, const struct clause *clause,
                             struct site_record *site, const struct event *event, uint64_t ticks);
 
+/* The program has done its part to unmap it, whether or not the runtime releases it. */
+void mapping_is_no_leak(struct mapping *mapping);
+
 /* Returns the site that had allocated it. */
 struct site_record *mapping_remove(struct mapping *mapping);
 

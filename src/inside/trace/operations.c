@@ -70,7 +70,7 @@ static void record_copy(const struct construct *construct, uint64_t ticks) {
     contents_unknown(event);
 
   if (subscriber)
-    subscriber->transferred(&transfer);
+    subscriber->copied(construct, &transfer);
   else if (mapping && transfer.direction == DOWN && construct->kind == API_CALL)
     mapping_read(mapping);
   else if (mapping && transfer.direction == UP && operation.compared &&
@@ -85,7 +85,7 @@ static void record_allocation(const struct construct *construct, uint64_t ticks)
           ? mapping_add(construct, operation.clause, operation.site, &operation.event, ticks)
           : NULL;
   if (subscriber)
-    subscriber->allocated(mapping, construct);
+    subscriber->allocated(construct, mapping);
 }
 
 static void record_operation(const struct construct *construct, uint64_t ticks) {
@@ -148,9 +148,9 @@ static void open_operation(struct construct *construct, const struct event *even
   if (subscriber && event->kind == EVENT_KERNEL)
     subscriber->kernel_begins(construct);
   else if (subscriber && event->kind == EVENT_ALLOCATE)
-    subscriber->allocating(event, operation.clause);
-  else if (subscriber && event->kind == EVENT_DOWNLOAD)
-    subscriber->downloading(&transfer);
+    subscriber->allocating(construct, event, operation.clause);
+  else if (subscriber && is_copy(event))
+    operation.contents.written = subscriber->copying(construct, &transfer);
 }
 
 void operations_enter(struct construct *construct) {
@@ -189,11 +189,13 @@ void operations_hand_out(const void *device_address) {
 }
 
 void operation_begins(const struct event *event) {
+  if (subscriber && event->kind == EVENT_KERNEL)
+    subscriber->kernel_waits();
   close_operation(current_construct, false);
   if (event->kind == EVENT_RELEASE) {
     operation.mapping = mapping_at((uintptr_t)event->device_memory);
     if (subscriber && operation.mapping)
-      subscriber->releasing(operation.mapping);
+      subscriber->releasing(current_construct, operation.mapping);
     /* Another thread may get the same address as soon as it is free. */
     operation.site = operation.mapping ? mapping_remove(operation.mapping) : NULL;
   } else {

@@ -1,9 +1,9 @@
-/* What the tracer tells the audit. All calls but `image_loaded` hold the lock. */
+/* What the tracer tells the audit, and all of the tracer that the audit may include. */
 #pragma once
 
 #include "inside/trace/mappings.h"
 
-/* One finished copy. */
+/* One copy. */
 struct transfer {
   int direction;
   struct span device_memory;
@@ -13,20 +13,26 @@ struct transfer {
   size_t repeated;             /* Bytes that the tracer has already found to be waste. */
 };
 
+/* The calls hold the lock, unless it says otherwise. */
 struct subscriber {
   void (*library_loaded)(const struct offload_library *library);
-  void (*image_loaded)(int device, const char *path);
-  void (*construct_begins)(const struct construct *construct);
+  void (*image_loaded)(int device, const char *path); /* Without the lock. */
+  void (*construct_begins)(struct construct *construct);
   void (*construct_ends)(const struct construct *construct);
-  void (*allocating)(const struct event *event, const struct clause *clause);
-  void (*allocated)(struct mapping *mapping, const struct construct *construct);
-  void (*releasing)(struct mapping *mapping);
-  void (*downloading)(const struct transfer *transfer);
-  void (*transferred)(const struct transfer *transfer);
+  void (*allocating)(const struct construct *construct, const struct event *event,
+                     const struct clause *clause);
+  void (*allocated)(const struct construct *construct, struct mapping *mapping);
+  void (*releasing)(const struct construct *construct,
+                    struct mapping *mapping); /* May be in none. */
+  /* For a download, returns the host range that kernels have written, if only with equal values. */
+  struct span (*copying)(const struct construct *construct, const struct transfer *transfer);
+  void (*copied)(const struct construct *construct, const struct transfer *transfer);
+  void (*kernel_waits)(void); /* Without the lock, right before it begins. */
   /* The construct lies on the stack between the host's frames and the kernel's. */
-  void (*kernel_begins)(const struct construct *construct);
+  void (*kernel_begins)(struct construct *construct);
   void (*kernel_ends)(const struct construct *construct);
   void (*address_escapes)(uintptr_t device_address);
+  void (*presence_asked)(int device, uintptr_t host);
   void (*process_ends)(void);
 };
 

@@ -36,14 +36,10 @@ static const char *const host_instrumentation[] = {
  * locals go into registers, the accesses that remain get hooks, and only then is it optimised,
  * without the vectoriser, which could only warn about each `simd` loop. */
 static const char device_passes[] =
-    "function(sroa),cgscc(inline),function(sroa,memprof),asan<kernel>,thinlto-pre-link<O2>";
-static const char *const device_instrumentation[] = {"-asan-instrumentation-with-call-threshold=0",
-                                                     "-asan-opt=0",
-                                                     "-asan-stack=0",
-                                                     "-asan-globals=0",
-                                                     "-memprof-use-callbacks",
-                                                     "-memprof-instrument-reads=0",
-                                                     "-memprof-instrument-writes=0"};
+    "function(sroa),cgscc(inline),function(sroa),mapwise-device,asan<kernel>,thinlto-pre-link<O2>";
+static const char *const device_instrumentation[] = {
+    "-asan-instrumentation-with-call-threshold=0", "-asan-opt=0", "-asan-stack=0",
+    "-asan-globals=0", "-asan-kernel-mem-intrinsic-prefix"};
 
 static const char *const wrapped[] = {WRAPPED_FUNCTIONS};
 
@@ -111,17 +107,20 @@ static void add_for_device(struct command *command, const char *prefix, const ch
   add(command, "%s%s", prefix, option);
 }
 
-static void add_compile_flags(struct command *command) {
+static void add_compile_flags(struct command *command, const char *folder) {
   static const char *const flags[] = {"-fopenmp",
                                       "-fopenmp-targets=" TRIPLE,
                                       "-foffload-lto",
                                       "-g",
                                       "-fstandalone-debug",
+                                      "-fno-omit-frame-pointer",
+                                      "-fno-optimize-sibling-calls",
                                       "-Xclang=-fsanitize=kernel-address",
                                       "-Xclang=-dwarf-debug-flags",
                                       "-Xclang=" AUDIT_BUILD_MARK};
   for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
     add(command, "%s", flags[i]);
+  add(command, "-fpass-plugin=%s/" AUDIT_PASS, folder);
   for (size_t i = 0; i < G_N_ELEMENTS(host_instrumentation); i++) {
     add(command, "-Xclang=-mllvm");
     add(command, "-Xclang=%s", host_instrumentation[i]);
@@ -149,14 +148,17 @@ static void add_for_linker(struct command *command, const char *prefix, const ch
 }
 
 /* Clang's linker wrapper takes these options, and passes the others on to the host's linker. */
-static void add_device_link_flags(struct command *command) {
+static void add_device_link_flags(struct command *command, const char *folder) {
+  g_autofree char *pass = g_build_filename(folder, AUDIT_PASS, NULL);
   bool by_wrapper = llvm_version_find(__clang_major__)->wrapper_optimises;
   if (by_wrapper) {
     add_for_linker(command, "--opt-level=", "O2");
+    add_for_linker(command, "--offload-opt=-load-pass-plugin=", pass);
     add_for_linker(command, "--offload-opt=-passes=", device_passes);
   } else {
     add_for_linker(command, "--device-compiler=" TRIPLE "=", "-fuse-ld=lld");
     add_for_linker(command, "--device-linker=" TRIPLE "=", "--lto-O2");
+    add_for_linker(command, "--device-linker=" TRIPLE "=--load-pass-plugin=", pass);
     add_for_linker(command, "--device-linker=" TRIPLE "=--lto-newpm-passes=", device_passes);
   }
   for (size_t i = 0; i < G_N_ELEMENTS(device_instrumentation); i++)
@@ -175,7 +177,7 @@ static void add_link_flags(struct command *command, const char *folder) {
   add(command, "-rpath");
   add(command, "-Xlinker");
   add(command, "%s:" MAPWISE_OPENMP_LIBDIR, folder);
-  add_device_link_flags(command);
+  add_device_link_flags(command, folder);
 }
 
 GPtrArray *audit_arguments(char **arguments, bool cplusplus, const char *folder, GError **error) {
@@ -185,7 +187,7 @@ GPtrArray *audit_arguments(char **arguments, bool cplusplus, const char *folder,
     return NULL;
   if (command.has_input) {
     add(&command, "--start-no-unused-arguments");
-    add_compile_flags(&command);
+    add_compile_flags(&command, folder);
     /* Build systems read these outputs, and expect one copy of them. */
     if (command.makes_text)
       add(&command, "--offload-host-only");

@@ -1,7 +1,5 @@
 /* The hooks in device code. They are linked as bitcode, and inlined into the user's kernels.
- *
- * AddressSanitizer's pass supplies the calls, and reports an atomic update as a plain write. The
- * memory profiler's pass, set to see atomic updates only, supplies the read that precedes it. */
+ * AddressSanitizer's pass supplies the calls of most, and the audit's own pass the rest. */
 #include "inside/audit/layout.h"
 
 #define HOOK __attribute__((always_inline, used, no_sanitize("kernel-address")))
@@ -14,40 +12,34 @@ SLOW_PATH static void mapwise_examine(uintptr_t address, size_t size, bool write
 }
 
 SLOW_PATH static void mapwise_queue(uintptr_t address) {
-  mapwise_audit_queue(address);
+  mapwise_audit_queue(address, __builtin_return_address(0));
 }
 
 /* With hooks, a loop is too long for the processor to run ahead to its next cache miss. */
-__attribute__((always_inline)) static inline void look_ahead(uintptr_t address) {
+ALWAYS_INLINE void look_ahead(uintptr_t address) {
   __builtin_prefetch((const void *)(address + 1024));
 }
 
-#define DEFINE_HOOKS(size, type)                                                                   \
-  typedef type __attribute__((aligned(1), may_alias)) state##size;                                 \
-  HOOK void __asan_load##size(uintptr_t address) {                                                 \
+#define DEFINE_HOOK(name, size, type, seen, needed, added, writes)                                 \
+  HOOK void name(uintptr_t address) {                                                              \
     state##size *shadow = (state##size *)shadow_of(address), state = *shadow;                      \
     look_ahead(address);                                                                           \
-    if (__builtin_expect(ALL_HAVE(type, state, READABLE), true))                                   \
+    if (__builtin_expect(ALL_HAVE(type, state, seen), true))                                       \
       return;                                                                                      \
-    if (ALL_HAVE(type, state, VALID | MAPPED))                                                     \
-      *shadow = AFTER_READ(type, state);                                                           \
-    else                                                                                           \
-      mapwise_examine(address, size, false);                                                       \
-  }                                                                                                \
-  HOOK void __asan_store##size(uintptr_t address) {                                                \
-    state##size *shadow = (state##size *)shadow_of(address), state = *shadow;                      \
-    look_ahead(address);                                                                           \
-    if (__builtin_expect(ALL_HAVE(type, state, DIRTY), true))                                      \
-      return;                                                                                      \
-    if (!ALL_HAVE(type, state, MAPPED)) {                                                          \
-      mapwise_examine(address, size, true);                                                        \
+    if (!ALL_HAVE(type, state, needed)) {                                                          \
+      mapwise_examine(address, size, writes);                                                      \
       return;                                                                                      \
     }                                                                                              \
-    /* The read of an atomic update has no size, and marked the first byte only. */                \
-    *shadow = AFTER_WRITE(type, state) | (type)((state & CONSUMED) * EACH_BYTE(type, 1));          \
+    *shadow = state | (added);                                                                     \
     if (!(*card_of(address) & CARD_QUEUED))                                                        \
       mapwise_queue(address);                                                                      \
   }
+
+#define DEFINE_HOOKS(size, type)                                                                   \
+  typedef type __attribute__((aligned(1), may_alias)) state##size;                                 \
+  DEFINE_HOOK(__asan_load##size, size, type, READ_SEEN, VALID | MAPPED, READ_ADDS(type, state),    \
+              false)                                                                               \
+  DEFINE_HOOK(__asan_store##size, size, type, WRITE_SEEN, MAPPED, WRITE_ADDS(type), true)
 
 DEFINE_HOOKS(1, uint8_t)
 DEFINE_HOOKS(2, uint16_t)
@@ -74,14 +66,21 @@ HOOK void __asan_storeN(uintptr_t address, size_t size) {
 
 HOOK void __asan_handle_no_return(void) {}
 
-/* That pass loads this, and has no use for it when it only adds calls. */
-__attribute__((used)) uintptr_t __memprof_shadow_memory_dynamic_address;
-
-HOOK void __memprof_store(uintptr_t address) {
-  __asan_load1(address);
+/* Threads share these bytes, so the library changes their shadow, which it does atomically. */
+HOOK void mapwise_device_atomic(uintptr_t address, size_t size, bool reads, bool writes) {
+  uint8_t state = *shadow_of(address) & *shadow_of(address + size - 1);
+  if (reads && !(state & READ_SEEN))
+    mapwise_audit_device_atomic(address, size, false);
+  if (writes && !(state & WRITE_SEEN))
+    mapwise_audit_device_atomic(address, size, true);
 }
 
-/* The audit calls this to prove that the link really instrumented the image. */
-__attribute__((used, visibility("protected"))) char mapwise_audit_canary(const char *address) {
+__attribute__((used, noinline, no_sanitize("kernel-address"))) void
+mapwise_device_calling(uintptr_t function) {
+  mapwise_audit_device_calls(function, __builtin_return_address(0));
+}
+
+/* The audit calls this to prove that the link really put hooks into the image. */
+__attribute__((used, visibility("protected"))) char mapwise_audit_self_test(const char *address) {
   return *address;
 }

@@ -1,0 +1,220 @@
+#include "inside/audit/libraries.h"
+
+#include "base/basics.h"
+#include "inside/audit/hooked_code.h"
+#include "inside/audit/host_accesses.h"
+#include "inside/audit/host_values.h"
+#include "inside/audit/kernels.h"
+#include "inside/audit/known_functions.h"
+#include "inside/audit/ordering.h"
+#include "inside/audit/stale.h"
+#include "inside/core/ledger_writer.h"
+#include "inside/core/memory.h"
+#include "inside/core/tracer_lock.h"
+
+#include <errno.h>
+
+/* A call's writes are taken to end where this many bytes in a row are unchanged. */
+enum { LONGEST_UNCHANGED = 4096 };
+
+/* An address in each array whose `lent_from` is set. */
+static uintptr_t *lent;
+static size_t lent_count, lent_capacity;
+
+FOR_EACH_CPU static void find_writes(const struct device_buffer *buffer, struct span host) {
+  bool found = false;
+  FOR_EACH_LINE(line, host) {
+    uint64_t stale = stale_bytes(line), overwritten = overwritten_bytes(line.at, stale);
+    uint64_t equal = line.bytes & shadow_having(line.at, HOST_WATCHED) &
+                     shadow_where(line.at + buffer->distance, VALID | DIRTY, VALID);
+    uint64_t changed = equal ? differing_bytes(line.at, line.at + buffer->distance, equal) : 0;
+    if (overwritten)
+      stale_bytes_overwritten(line.at, overwritten, stale);
+    if (changed && !same_values(buffer, line.at, changed))
+      host_values_written(line.at, equal & whole_words(changed));
+    found |= overwritten || changed;
+  }
+  struct live_array *array = found ? array_at(host.begin) : NULL;
+  if (array) {
+    array->kernel_write = NULL;
+    array->host_write = array->lent_at;
+  }
+}
+
+void libraries_catch_up(void) {
+  for (; lent_count; lent_count--) {
+    struct live_array *array = array_at(lent[lent_count - 1]);
+    struct span rest = {array ? array->lent_from : 0,
+                        array && array->lent_from ? array->host.end : 0};
+    FOR_EACH_BUFFER(buffer, rest)
+      if (is_coherent(buffer) && !kernel.construct)
+        find_writes(buffer, span_overlap(rest, buffer->host));
+    if (array)
+      array->lent_from = 0;
+  }
+}
+
+static void lose_sight_of(struct device_buffer *buffer, const char *function) {
+  const struct live_array *array = array_at(buffer->host.begin);
+  buffer->unseen = buffer->escaped = true;
+  if (array)
+    array_mark_unseen(array->record, UNSEEN_DEVICE_ADDRESS, function);
+}
+
+/* Most libraries keep no pointer, so these comparisons get only a share of the time. */
+static bool has_time_to_compare(double seconds_spent) {
+  static double start;
+  start = start > 0 ? start : clock_seconds();
+  return seconds_spent < 0.25 + (clock_seconds() - start) / 8;
+}
+
+void libraries_check_buffer(struct device_buffer *buffer) {
+  static double seconds_spent;
+  if (buffer->library_calls == library_calls)
+    return;
+  if (buffer->escaped)
+    lose_sight_of(buffer, NULL);
+  if (!is_coherent(buffer) || kernel.construct || !has_time_to_compare(seconds_spent))
+    return;
+  double start = clock_seconds();
+  buffer->library_calls = library_calls;
+  find_writes(buffer, buffer->host);
+  seconds_spent += clock_seconds() - start;
+}
+
+FOR_EACH_CPU static bool has_stale_bytes(struct span host) {
+  FOR_EACH_LINE(line, host)
+    if (*card_of(line.at) && stale_bytes(line))
+      return true;
+  return false;
+}
+
+static bool takes_as_read(enum function_class class) {
+  return class == UNKNOWN_FUNCTION || class == READS_FIRST;
+}
+
+/* The call may use all from the pointer to the array's end. */
+static void lend(struct live_array *array, uintptr_t pointer, const struct hooked_call *call,
+                 enum function_class class, const void *caller) {
+  struct span added = {pointer, array->lent_from ? array->lent_from : array->host.end};
+  array->lent_since_upload = true;
+  if (added.begin >= added.end)
+    return;
+  if (!array->lent_from && lent_count == lent_capacity)
+    lent = reallocate(lent, (lent_capacity = 2 * lent_count + 64) * sizeof *lent);
+  if (!array->lent_from)
+    lent[lent_count++] = pointer;
+  array->lent_from = pointer;
+  array->lent_at = call_stack_from(caller, 0);
+  history_step(STEP_HOST_READ, array->record, NULL, array->lent_at);
+  if (has_stale_bytes(added))
+    array_mark_unseen(array->record, UNSEEN_IN_LIBRARY, call->name);
+  if (pending_count && takes_as_read(class))
+    ordering_check((struct data_use){span_at(pointer)},
+                   &(struct fault){.access = caller, .library = call->name});
+  if (class == FILLS)
+    deliveries_maybe_read(array);
+  else
+    host_values_read(added);
+}
+
+static struct span first_word(const struct live_array *array, uintptr_t pointer) {
+  return span_overlap(span_of((void *)pointer, sizeof(double)), array->host);
+}
+
+static void pass_pointer(struct hooked_call *call, size_t argument, enum function_class class,
+                         bool is_system, const void *caller) {
+  uintptr_t pointer = call->arguments[argument];
+  struct device_buffer *buffer = in_arena(pointer) ? buffer_at(pointer) : NULL;
+  /* The C library cannot use a device address, but one for GPUs can. */
+  if (buffer && is_system && takes_as_read(class))
+    host_access(span_at(pointer), false, caller, call->name);
+  else if (buffer && !is_system)
+    lose_sight_of(buffer, call->name);
+  struct live_array *array = array_at(pointer);
+  if (!array)
+    return;
+  if (class == READS_FIRST)
+    host_access(first_word(array, pointer), false, caller, call->name);
+  if (has_stale_bytes(first_word(array, pointer)))
+    call->stale_arguments |= (uint64_t)1 << argument;
+  lend(array, pointer, call, class, caller);
+}
+
+static void pass_argument(struct hooked_call *call, size_t argument, struct function_facts facts,
+                          const void *caller) {
+  struct span uses[2] = {0};
+  bool is_exact =
+      facts.class == HAS_EXACT_USES && (facts.is_system || !in_arena(call->arguments[argument]));
+  for (int writes = 0; writes < 2 && is_exact; writes++)
+    uses[writes] = function_use(call, argument, writes);
+  if (!*card_of(call->arguments[argument]) && !shadow_any_page_marked(span_hull(uses[0], uses[1])))
+    return;
+  tracer_lock();
+  for (int writes = 0; writes < 2; writes++)
+    if (span_size(uses[writes]))
+      host_access(uses[writes], writes, caller, call->name);
+  if (!span_size(uses[0]) && !span_size(uses[1]) && !(is_exact && facts.is_system))
+    pass_pointer(call, argument, facts.class == HAS_EXACT_USES ? MAY_NOT_READ : facts.class,
+                 facts.is_system, caller);
+  call->time = history_time();
+  tracer_unlock();
+}
+
+EXPORT void mapwise_host_calling(struct hooked_call *call) {
+  call->stale_arguments = 0;
+  if (!subscriber || function_has_hooks(call->callee) || tracer_lock_is_mine())
+    return;
+  int saved = errno;
+  struct function_facts facts = function_facts(call);
+  if (facts.class != TOUCHES_NOTHING && facts.class != HAS_EXACT_USES && !facts.is_system)
+    library_calls++;
+  FOR_EACH_BYTE(i, facts.class == TOUCHES_NOTHING ? 0 : call->pointers)
+    if ((*card_of(call->arguments[i]) || facts.class == HAS_EXACT_USES) && call->arguments[i] &&
+        ledger_open())
+      pass_argument(call, i, facts, __builtin_return_address(0));
+  errno = saved;
+}
+
+/* Where the bytes end that a call has overwritten from a pointer on; at the pointer for none. */
+static uintptr_t end_of_writes(struct span rest) {
+  uintptr_t end = rest.begin;
+  FOR_EACH_LINE(line, rest) {
+    if (line.at > end + LONGEST_UNCHANGED)
+      break;
+    if (overwritten_bytes(line.at, stale_bytes(line)))
+      end = line.at + LINE_BYTES;
+  }
+  return min_size(end, rest.end);
+}
+
+/* The call was given a pointer to stale data. It has either overwritten that, or used it. */
+static void judge(const struct hooked_call *call, uintptr_t pointer, bool may_not_read,
+                  const void *caller) {
+  struct live_array *array = array_at(pointer);
+  if (!array)
+    return;
+  struct span written = {pointer, end_of_writes((struct span){pointer, array->host.end})};
+  FOR_EACH_LINE(line, written)
+    stale_bytes_overwritten(line.at, overwritten_bytes(line.at, stale_bytes(line)),
+                            stale_bytes(line));
+  if (span_size(written)) {
+    array->kernel_write = NULL;
+    array->host_write = array->lent_at;
+  } else if (!may_not_read) {
+    host_access(first_word(array, pointer), false, caller, call->name);
+  }
+}
+
+EXPORT void mapwise_host_called(struct hooked_call *call) {
+  /* A library with directives of its own has used the pointer to find the device's copy. */
+  if (!call->stale_arguments || call->time != history_time())
+    return;
+  int saved = errno;
+  enum function_class class = function_facts(call).class;
+  tracer_lock();
+  FOR_EACH_BYTE(i, call->stale_arguments)
+    judge(call, call->arguments[i], !takes_as_read(class), __builtin_return_address(0));
+  tracer_unlock();
+  errno = saved;
+}

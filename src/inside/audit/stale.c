@@ -1,0 +1,208 @@
+#include "inside/audit/stale.h"
+
+#include "inside/audit/host_values.h"
+#include "inside/core/memory.h"
+
+#include <stdlib.h>
+
+/* Host bytes that were left stale for good. */
+struct lost_result {
+  struct span host;
+  uintptr_t base;
+  struct site_record *site, *skipped, *culprit;
+  enum fault_cause cause;
+};
+static struct span_set lost_results;
+
+void stale_forget(struct span host) {
+  for (struct lost_result *lost; (lost = span_set_find(&lost_results, host)); free(lost))
+    span_set_remove(&lost_results, &lost->host);
+}
+
+void stale_move(struct span host, uintptr_t distance) {
+  for (struct lost_result *lost; (lost = span_set_find(&lost_results, host));) {
+    span_set_remove(&lost_results, &lost->host);
+    lost->host = span_shifted(span_overlap(lost->host, host), distance);
+    lost->base += distance;
+    if (!span_set_add(&lost_results, &lost->host))
+      free(lost);
+  }
+}
+
+FOR_EACH_CPU static struct span keep_differences(const struct device_buffer *buffer,
+                                                 struct span host) {
+  struct span lost = {0};
+  FOR_EACH_LINE(line, host) {
+    uintptr_t memory = line.at + buffer->distance;
+    uint64_t dirty = stale_bytes(line) & shadow_having(memory, DIRTY);
+    if (!dirty)
+      continue;
+    uint64_t differing = dirty & whole_words(differing_bytes(line.at, memory, dirty));
+    shadow_update(line.at, dirty & ~differing, HOST_STATE, HOST_WATCHED);
+    lost = span_hull(lost, byte_hull(line.at, differing));
+  }
+  return lost;
+}
+
+void stale_results_lost(const struct device_buffer *buffer, struct span host,
+                        enum fault_cause cause, struct site_record *culprit) {
+  struct span hull = keep_differences(buffer, host);
+  if (!span_size(hull))
+    return;
+  const struct buffer_part *part = buffer_part_at(buffer, hull.begin + buffer->distance);
+  struct site_record *skipped = buffer->skipped[DOWN];
+  /* An exit that only lowered the count is to blame, unless a later directive could not know. */
+  if (cause == ENDED_MAPPING && skipped && skipped != culprit && culprit != part->site &&
+      skipped->totals.executions[EXIT_CONSTRUCT] && !(culprit && culprit->map_type & MAP_DELETE)) {
+    cause = FOUND_PRESENT;
+    culprit = skipped;
+  }
+  stale_forget(hull);
+  struct lost_result *lost = allocate_zeroed(sizeof *lost);
+  *lost = (struct lost_result){hull, part->base - buffer->distance, part->site, skipped, culprit,
+                               cause};
+  span_set_add(&lost_results, &lost->host);
+}
+
+bool same_values(const struct device_buffer *buffer, uintptr_t line, uint64_t bytes) {
+  FOR_EACH_BYTE(i, differing_bytes(line, line + buffer->distance, bytes)) {
+    struct span word =
+        span_of((void *)((line + i) / sizeof(void *) * sizeof(void *)), sizeof(void *));
+    if (!span_contains(buffer->host, word))
+      return false;
+    uintptr_t pointer = *(const uintptr_t *)(word.begin + buffer->distance);
+    const struct arena_slot *slot = arena_slot_at(pointer);
+    if (!slot || !slot->owner ||
+        pointer - ((const struct device_buffer *)slot->owner)->distance !=
+            *(const uintptr_t *)word.begin)
+      return false;
+  }
+  return true;
+}
+
+static void blame_loss(struct fault *fault, const struct lost_result *lost, struct span host,
+                       const struct live_array *array) {
+  fault->kind = STALE_ON_HOST;
+  fault->site = lost->site;
+  fault->memory = host;
+  fault->base = lost->base;
+  fault->after_unmap = lost->cause != OVERWROTE_RESULTS;
+  fault->cause = lost->cause;
+  fault->culprit = lost->culprit;
+  fault->other = array && array->absent_copy[DOWN] ? array->absent_copy[DOWN] : lost->skipped;
+  if (array && array->absent_copy[DOWN] && lost->cause == ENDED_MAPPING &&
+      !(lost->culprit && lost->culprit->map_type & MAP_DELETE)) {
+    fault->cause = FOUND_ABSENT;
+    fault->other = lost->culprit;
+    fault->culprit = array->absent_copy[DOWN];
+  }
+}
+
+static void blame_missing_copy(struct fault *fault, const struct device_buffer *buffer,
+                               const struct live_array *array, int direction) {
+  struct site_record *absent = array ? array->absent_copy[direction] : NULL;
+  fault->culprit = absent ? absent : buffer->skipped[direction];
+  fault->cause = absent ? FOUND_ABSENT : fault->culprit ? FOUND_PRESENT : NO_CULPRIT;
+}
+
+static void report(struct fault *fault, const struct live_array *array) {
+  fault->array = array ? array->record : NULL;
+  fault->kernel = array ? array->kernel_write : NULL;
+  fault->host_write = array && !array->kernel_write ? array->host_write : 0;
+  fault_report(fault);
+}
+
+/* Old values are what the program wants if it starts over: it zeroes a counter, or it gives a
+ * kernel the same input as last time. Not so if the host has changed a part, and so means to go on.
+ */
+static bool starts_over(const struct device_buffer *buffer, const struct lost_result *lost,
+                        const struct live_array *array, const struct site_record *reader) {
+  return array && !buffer->mixed_upload &&
+         (array->first_reader == reader || (lost->cause == OVERWROTE_RESULTS && buffer->zeroed));
+}
+
+void stale_device_read(struct device_buffer *buffer, struct span memory, struct fault read) {
+  struct span host = on_host(buffer, memory);
+  bool host_is_stale = false, same = true;
+  FOR_EACH_LINE(line, host) {
+    host_is_stale |= stale_bytes(line) != 0;
+    same &= same_values(buffer, line.at, line.bytes);
+  }
+  const struct live_array *array = array_at(host.begin);
+  const struct lost_result *lost = host_is_stale ? span_set_find(&lost_results, host) : NULL;
+  shadow_change(memory, 0, VALID);
+  if (lost && starts_over(buffer, lost, array, read.reader)) {
+    struct span all = span_overlap(lost->host, buffer->host);
+    FOR_EACH_LINE(line, all)
+      shadow_update(line.at + buffer->distance,
+                    stale_bytes(line) & shadow_having(line.at + buffer->distance, FILLED), 0,
+                    VALID);
+    return;
+  }
+  if (!host_is_stale)
+    FOR_EACH_LINE(line, host)
+      shadow_update(line.at, line.bytes & shadow_where(line.at, HOST_KIND, 0), 0, HOST_WATCHED);
+  if (!host_is_stale && same)
+    return;
+  if (lost) {
+    blame_loss(&read, lost, host, array);
+  } else {
+    const struct buffer_part *part = buffer_part_at(buffer, memory.begin);
+    read.kind = STALE_ON_DEVICE;
+    read.site = part->site;
+    read.memory = memory;
+    read.base = part->base;
+    blame_missing_copy(&read, buffer, array, UP);
+    read.cause = buffer->left_over ? LEFT_OVER : read.cause;
+  }
+  report(&read, array);
+}
+
+void stale_bytes_overwritten(uintptr_t line, uint64_t surely, uint64_t perhaps) {
+  perhaps &= ~surely;
+  host_values_written(line, surely);
+  shadow_update(line, perhaps, HOST_STATE, HOST_WATCHED);
+  struct span hull = byte_hull(line, perhaps);
+  FOR_EACH_BUFFER(buffer, hull)
+    shadow_update(line + buffer->distance, perhaps & line_in(buffer->host, line).bytes, WRITE_SEEN,
+                  0);
+}
+
+static void read_line(struct shadow_line line, struct fault read) {
+  uint64_t nearby = stale_bytes((struct shadow_line){line.at, ALL_BYTES}),
+           overwritten = overwritten_bytes(line.at, nearby), stale = nearby & line.bytes;
+  if (overwritten) {
+    stale_bytes_overwritten(line.at, overwritten, nearby);
+    return;
+  }
+  struct span host = read.memory = byte_hull(line.at, stale);
+  const struct live_array *array = array_at(host.begin);
+  read.kind = STALE_ON_HOST;
+  FOR_EACH_BUFFER(buffer, host) {
+    uint64_t dirty = stale & line_in(buffer->host, line.at).bytes &
+                     shadow_having(line.at + buffer->distance, DIRTY);
+    if (!dirty || read.site)
+      continue;
+    /* It stays marked, because the next kernel may well change it. */
+    if (buffer->unseen || same_values(buffer, line.at, dirty))
+      return;
+    const struct buffer_part *part = buffer_part_at(buffer, host.begin + buffer->distance);
+    read.site = part->site;
+    read.base = part->base - buffer->distance;
+    blame_missing_copy(&read, buffer, array, DOWN);
+  }
+  const struct lost_result *lost = read.site ? NULL : span_set_find(&lost_results, host);
+  if (lost)
+    blame_loss(&read, lost, host, array);
+  if (read.site)
+    report(&read, array);
+  if (read.site && array)
+    array->record->needed[DOWN] += byte_count(stale);
+  shadow_update(line.at, stale, HOST_STATE, HOST_WATCHED);
+}
+
+void stale_host_read(struct span host, struct fault read) {
+  FOR_EACH_LINE(line, host)
+    if (stale_bytes(line))
+      read_line(line, read);
+}
