@@ -18,10 +18,10 @@ $(PRIVATE)/audit-hooks.o: $(wildcard src/inside/audit/hooks/*.c) src/inside/audi
 PRODUCTS += $(PRIVATE)/audit-pass.so
 PASS_FLAGS := -x c++ -std=c++17 -Isrc -isystem $(LLVM_LIBDIR)/../include -fno-rtti -fno-exceptions \
   -DNDEBUG -fPIC -fvisibility=hidden -Wall -Wextra $(WERROR)
-$(BUILD)/obj/%.o: %.cpp
+PASS_OBJECTS := $(patsubst %.cpp,$(BUILD)/obj/%.o,$(wildcard src/llvm/compiler/pass/*.cpp))
+$(PASS_OBJECTS): $(BUILD)/obj/%.o: %.cpp $(BUILD)/settings
 	@test -e $(LLVM_LIBDIR)/../include/llvm/Pass.h || \
 	  { echo "LLVM's headers are missing. Run 'make setup', or install llvm-$(CLANG_MAJOR)-dev" >&2; exit 1; }
 	$(call quiet,CXX) $(LLVM_BINDIR)/clang $(PASS_FLAGS) -MMD -MP -c $< -o $@
-PASS_OBJECTS := $(patsubst %.cpp,$(BUILD)/obj/%.o,$(wildcard src/llvm/compiler/pass/*.cpp))
 $(PRIVATE)/audit-pass.so: $(PASS_OBJECTS)
 	$(call quiet,LINK) $(LLVM_BINDIR)/clang --driver-mode=g++ -shared $^ -o $@
