@@ -173,15 +173,16 @@ static bool decode_struct(struct decoder *decoder, const struct schema *schema,
   size_t next = 0;
   for (struct members members = members_of(object); members_next(&members, &member);) {
     size_t index = find_field(schema, member.key, next);
-    const struct field *field = index < schema->count ? &schema->fields[index] : NULL;
-    if (!field || (member.type == NULL_NODE && field->presence != REQUIRED)) {
+    if (index == SIZE_MAX ||
+        (member.type == NULL_NODE && schema->fields[index].presence != REQUIRED)) {
       if (!keep_unknown(decoder, &unknown, &member))
         return fail_within(decoder, member.key);
       continue;
     }
-    if (!(loaded->fields >> index & 1
-              ? fail(decoder, "is a duplicate")
-              : decode_field(decoder, field, &member, field_in(instance, field))))
+    const struct field *field = &schema->fields[index];
+    if (loaded->fields >> index & 1)
+      return fail(decoder, "is a duplicate") || fail_within(decoder, member.key);
+    if (!decode_field(decoder, field, &member, field_in(instance, field)))
       return fail_within(decoder, member.key);
     loaded->fields |= 1ULL << index;
     next = index + 1;
