@@ -3,6 +3,7 @@
 #include "cli/common/output.h"
 #include "llvm/compiler/audit_flags.h"
 #include "llvm/compiler/clang.h"
+#include "source/build_record.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -30,6 +31,7 @@ int compiler_command(int argc, char **argv, GError **error) {
     return EXIT_TROUBLE;
   if (cplusplus)
     g_ptr_array_insert(arguments, 0, g_strdup("--driver-mode=g++"));
+  build_record_add(arguments);
   g_ptr_array_insert(arguments, 0, clang);
   execv(clang, (char **)arguments->pdata);
   set_error(error, "cannot run %s: %s", clang, g_strerror(errno));
