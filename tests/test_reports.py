@@ -227,3 +227,45 @@ def test_diff_follows_clauses_over_shifted_lines(here):
     assert "never-unmapped: a" in here.mapwise("diff", "after", "before", "--max-growth=0%").stdout
     here.mapwise("diff", "before", "after", "--max-growth=9.9%")
     here.mapwise("diff", "before", "after", "--max-growth=9.8%", status=1)
+
+
+def program_of_many_arrays(count):
+    names = [f"array{number}" for number in range(count)]
+    return "\n".join([
+        "#include <stdio.h>", *(f"static double {name}[500];" for name in [*names, "table"]),
+        "int main(void) { double sum = 0;", "for (int step = 0; step < 9; step++) {",
+        *(f"#pragma omp target map({name})\nfor (int i = 0; i < 500; i++) {name}[i] += i;" for name in names),
+        "sum += array0[7]; }",
+        "#pragma omp target map(table, sum)\nfor (int i = 0; i < 500; i++) sum += table[i];",
+        'printf("%g\\n", sum); }'])
+
+
+def test_an_audit_leads_with_arrays_and_folds_findings_of_one_cause(here):
+    profile = here.profile("audit", here.build("audit", program_of_many_arrays(30)))
+    report = profile["run"].stderr
+    assert len(profile["findings"]) > 60 and len(report.splitlines()) < 30
+    assert re.search(r"array0, array1, .* and 26 more .* keep on the device between kernels\n"
+                     r"table .* 8,000 B +4,000 B .* copy in fewer directions\n", report)
+    assert "mapwise fix -o maps.patch -- " in report
+    assert shown(here, "profile.json", "--all").count(": round-trip: ") == 30
+    merged = json.loads(shown(here, "profile.json", "profile.json", "--format=json"))
+    assert [(array["name"], array["h2d_needed"]) for array in merged["arrays"]] \
+        == [(array["name"], 2 * array["h2d_needed"]) for array in profile["arrays"]]
+    assert merged["steps"] == profile["steps"]
+
+
+def test_the_picture_folds_loops_and_marks_needless_copies(here):
+    here.profile("audit", here.build("audit", program_of_many_arrays(2)))
+    page = shown(here, "profile.json", "--format=html")
+    assert re.findall(r"rotate\(-50\)\">(\w+) ", page) == ["kernel", "kernel", "host", "kernel", "host"]
+    assert page.count('class="loop"') == 1 and "loop, 9 times" in page
+    assert page.count('<path class="needless"') == 2  # The downloads of array1 and of the table.
+
+
+def test_many_small_copies_are_flagged(here):
+    profile = here.profile("trace", here.build("trace", """int main(void) {
+        for (int step = 0, flag = 0; step < 600; step++)
+        #pragma omp target map(tofrom: flag)
+        flag++; }"""))
+    (hint,) = profile["hints"]
+    assert (hint["kind"], hint["variable"]) == ("small-copies", "flag") and "1,200 copies" in hint["message"]

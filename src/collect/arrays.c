@@ -2,6 +2,7 @@
 
 #include "collect/sources.h"
 #include "collect/stacks.h"
+#include "model/groups.h"
 
 #include <inttypes.h>
 
@@ -105,6 +106,32 @@ static const char *best_name(const struct array *array) {
   return array->names->len > 0 ? array->names->pdata[0] : "";
 }
 
+static char *step_key(const void *member, const void *unused) {
+  const struct step *step = member;
+  GString *key = step_place_key(step);
+  g_string_append_printf(key, " %d %" PRIu64 " %s", step->kind, step->array, step->clause);
+  return g_string_free(key, false);
+}
+
+/* An optimiser makes several calls of one line, when it unrolls or peels a loop. */
+static GPtrArray *one_step_per_line(struct storage *storage, const GPtrArray *steps) {
+  g_autoptr(GPtrArray) groups = group_by(steps, step_key, NULL);
+  GPtrArray *joined = storage_list(storage);
+  FOR_EACH(const GPtrArray, group, groups) {
+    struct step *sum = group->pdata[0];
+    for (size_t i = 1; i < group->len; i++) {
+      const struct step *step = group->pdata[i];
+      sum->count =
+          step->first == sum->first ? MAX(sum->count, step->count) : sum->count + step->count;
+      sum->last = MAX(sum->last, step->last);
+      sum->bytes += step->bytes;
+      sum->needed += step->needed;
+    }
+    g_ptr_array_add(joined, sum);
+  }
+  return joined;
+}
+
 void describe_arrays(const struct process *process) {
   struct profile *profile = process->profile;
   g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -128,6 +155,7 @@ void describe_arrays(const struct process *process) {
   }
   FOR_EACH(struct array, array, profile->arrays)
     array->name = best_name(array);
+  profile->steps = one_step_per_line(profile->storage, profile->steps);
   profile->steps_left_out = process->header->steps_left_out;
 
   /* An array whose steps were left out still counts toward the floor. */

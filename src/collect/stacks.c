@@ -3,10 +3,18 @@
 #include "debug_info/frames.h"
 #include "ledger/arrays.h"
 
+/* Clang makes several functions of each target or parallel region, all with names of this kind. */
+static const char region[] = "an OpenMP region";
+static bool is_outlined(const char *function) {
+  return function && (strstr(function, "omp_outlined") || strstr(function, "omp_task_entry") ||
+                      g_str_has_prefix(function, "__omp_offloading_"));
+}
+
 static struct location *location_of(struct storage *storage, const struct source_frame *frame) {
   struct location *location = schema_create(&location_schema, storage);
   location->place = place_in_file(storage, frame->folder, frame->file, frame->line);
-  location->function = storage_text(storage, frame->function);
+  location->function =
+      is_outlined(frame->function) ? region : storage_text(storage, frame->function);
   return location;
 }
 
@@ -14,9 +22,12 @@ static void add_frames(const struct process *process, GPtrArray *locations,
                        struct code_address return_address) {
   g_autoptr(GArray) frames =
       module_frames_at(process_module(process, return_address.module), return_address.offset - 1);
-  for (size_t i = 0; i < frames->len; i++)
-    g_ptr_array_add(locations, location_of(process->profile->storage,
-                                           &g_array_index(frames, struct source_frame, i)));
+  for (size_t i = 0; i < frames->len; i++) {
+    const struct source_frame *frame = &g_array_index(frames, struct source_frame, i);
+    const struct location *inner = locations->len ? locations->pdata[locations->len - 1] : NULL;
+    if (!inner || inner->function != region || !is_outlined(frame->function))
+      g_ptr_array_add(locations, location_of(process->profile->storage, frame));
+  }
 }
 
 GPtrArray *frames_of(const struct process *process, reference stack) {

@@ -1,5 +1,7 @@
 #include "model/array.h"
 
+#include <inttypes.h>
+
 static const char *const storage_names[] = {[STORAGE_UNKNOWN] = "unknown",
                                             [STORAGE_HEAP] = "heap",
                                             [STORAGE_STACK] = "stack",
@@ -60,6 +62,14 @@ static const struct field step_fields[] = {
     FIELD(struct step, "needed", needed, IF_SET),
 };
 const struct schema step_schema = SCHEMA(struct step, step_fields);
+
+GString *step_place_key(const struct step *step) {
+  GString *key = g_string_new(NULL);
+  g_string_printf(key, "%s:%" PRIu64, step->place.file, step->place.line);
+  FOR_EACH(const char, caller, step->callers)
+    g_string_append_printf(key, " %s", caller);
+  return key;
+}
 
 static void unite_texts(GPtrArray *sum, struct storage *storage, const GPtrArray *other) {
   g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);

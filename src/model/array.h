@@ -48,7 +48,7 @@ struct step {
    * directive. Steps whose times overlap are in one loop. */
   uint64_t first, last;
   uint64_t count;
-  uint64_t bytes, needed; /* For a copy: what it moved, and its share of the floor. */
+  uint64_t bytes, needed; /* What it moved or touched, and a copy's share of the floor. */
 };
 
 extern const struct schema array_schema, step_schema;
@@ -60,6 +60,9 @@ static inline uint64_t array_moved(const struct array *array) {
 static inline uint64_t array_needed(const struct array *array) {
   return array->needed[UP] + array->needed[DOWN];
 }
+
+/* A text that is the same for steps of one line and one chain of callers. */
+GString *step_place_key(const struct step *step);
 
 /* Adds what the same array did in another process or run. */
 void array_add(struct array *sum, struct storage *storage, const struct array *other);

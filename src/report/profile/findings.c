@@ -7,7 +7,7 @@
 #include <inttypes.h>
 
 /* Up to this many findings, each with a clause of its own to paste, are shown one by one. */
-enum { FEW_FINDINGS = 4 };
+enum { FEW_FINDINGS = 4, FRAMES_SHOWN = 5, LONGEST_SOURCE = 120 };
 
 /* These all come of mapping the same data again and again. */
 static bool is_from_remapping(const struct finding *finding) {
@@ -21,6 +21,21 @@ static char *cause_key(const void *member, const void *unused) {
   if (finding->severity == ERROR)
     return g_strdup_printf("%d %s:%" PRIu64, finding->kind, directive->file, directive->line);
   return g_strdup(is_from_remapping(finding) ? finding->cure : finding_kinds[finding->kind].name);
+}
+
+/* `stack` is of struct location. Its first frame is left out if it is the finding's own place. */
+static void note_stack(GPtrArray *notes, const char *opening, const GPtrArray *stack,
+                       size_t first) {
+  if (stack->len <= first)
+    return;
+  GString *note = g_string_new(opening);
+  for (size_t i = first; i < MIN(stack->len, FRAMES_SHOWN); i++) {
+    const struct location *frame = stack->pdata[i];
+    g_autofree char *place = place_text(&frame->place);
+    g_string_append_printf(note, "%s %s%s%s", i > first ? ", from" : "", place,
+                           *frame->function ? " in " : "", frame->function);
+  }
+  g_ptr_array_add(notes, g_string_free(note, false));
 }
 
 static char *others_text(const GPtrArray *group) {
@@ -45,17 +60,21 @@ static void write_finding(struct page *page, const struct finding *finding,
       *kind->check ? g_strdup_printf("%s (%s)", kind->name, kind->check) : g_strdup(kind->name);
   g_autofree char *place = place_text(&finding->place);
   g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+  note_stack(notes, "called from", finding->stack, 1);
+  note_stack(notes, "allocated at", finding->allocated, 0);
   if (group && group->len > 1)
     g_ptr_array_add(notes, others_text(group));
   g_ptr_array_add(notes, NULL);
 
+  g_autofree char *source =
+      shortened(finding->place.source, page->format->is_terse ? LONGEST_SOURCE : G_MAXLONG);
   bool continues =
       page->format->is_terse && previous && place_same_line(&previous->place, &finding->place);
   bool same_cure = continues && g_str_equal(finding_cure(previous), finding_cure(finding));
   page->format->diagnostic(
       page, &(struct diagnostic){
                 place, title, finding->message, finding->severity == ERROR ? BAD : WARNING,
-                (unsigned)finding->place.line, continues ? "" : finding->place.source,
+                (unsigned)finding->place.line, continues ? "" : source,
                 same_cure ? "" : finding_cure(finding), (const char *const *)notes->pdata});
 }
 

@@ -13,11 +13,8 @@ static bool is_on_host(const struct step *step) {
  * first grouped by time, and then those groups by place. */
 static char *execution_key(const void *member, const void *unused) {
   const struct step *step = member;
-  GString *key = g_string_new(NULL);
-  g_string_printf(key, "%" PRIu64 " %d %s:%" PRIu64, step->first, is_on_host(step),
-                  step->place.file, step->place.line);
-  FOR_EACH(const char, caller, step->callers)
-    g_string_append_printf(key, " %s", caller);
+  GString *key = step_place_key(step);
+  g_string_append_printf(key, " %" PRIu64 " %d", step->first, is_on_host(step));
   return g_string_free(key, false);
 }
 
@@ -41,6 +38,8 @@ static void add_step(struct history_column *column, const struct step *step) {
   if (!cell)
     g_hash_table_insert(column->cells, (void *)&step->array, cell = g_new0(struct history_cell, 1));
   cell->kinds |= 1U << step->kind;
+  if (step->kind != STEP_UPLOAD && step->kind != STEP_DOWNLOAD)
+    return;
   cell->bytes[step->kind == STEP_DOWNLOAD ? DOWN : UP] += step->bytes;
   cell->needed[step->kind == STEP_DOWNLOAD ? DOWN : UP] += step->needed;
 }
@@ -74,7 +73,7 @@ static void find_loops(GPtrArray *columns) {
     uint64_t last = opening->last;
     for (end = start + 1; end < columns->len && opening->count > 1; end++) {
       const struct history_column *next = columns->pdata[end];
-      if (next->first > last)
+      if (next->first > last || (next->first == last && next->count == 1))
         break;
       last = MAX(last, next->last);
     }

@@ -4,8 +4,10 @@
 #include "report/profile/phrases.h"
 #include "text/units.h"
 
+#include <inttypes.h>
+
 enum { LEFT = 250, TOP = 150, ROW = 20, COLUMN = 36, MARGIN = 90, LONGEST_NAME = 20 };
-enum { MOST_COLUMNS = 400 };
+enum { LONGEST_FILE = 14, MOST_COLUMNS = 400 };
 
 struct figure {
   GString *out;
@@ -38,13 +40,15 @@ static const char *column_word(unsigned kinds) {
   return has_step(kinds, STEP_MAP) ? "enter" : has_step(kinds, STEP_UNMAP) ? "exit" : "update";
 }
 
-static void write_heading(const struct figure *figure, size_t index, bool with_file) {
+static void write_heading(const struct figure *figure, size_t index, const char *main_file) {
   const struct history_column *column = figure->columns->pdata[index];
   const struct step *step = column->first_step;
   const char *word = column_word(column->kinds);
-  g_autofree char *place = place_text(&step->place), *file = g_path_get_basename(place);
-  g_autofree char *label = g_strdup_printf(
-      "%s %s", word, with_file || !strrchr(file, ':') ? file : strrchr(file, ':') + 1);
+  g_autofree char *place = place_text(&step->place), *file = g_path_get_basename(step->place.file);
+  g_autofree char *short_file = shortened(file, LONGEST_FILE);
+  bool elsewhere = step->place.line && !g_str_equal(step->place.file, main_file);
+  g_autofree char *label = g_strdup_printf("%s %s%s%" PRIu64, word, elsewhere ? short_file : "",
+                                           elsewhere ? ":" : "", step->place.line);
   g_autoptr(GString) tooltip = g_string_new(NULL);
   g_string_printf(tooltip, "%s at %s, %s", word, place,
                   as_plural(column->count, "time", "times").text);
@@ -140,12 +144,20 @@ static void write_row(const struct figure *figure, const struct array *array, in
   g_string_append_c(figure->out, '\n');
 }
 
-static bool has_several_files(const GPtrArray *steps) {
-  FOR_EACH(const struct step, step, steps)
-    if (step->place.line &&
-        !g_str_equal(step->place.file, ((const struct step *)steps->pdata[0])->place.file))
-      return true;
-  return false;
+/* The file with the most steps, whose name the columns leave out. */
+static const char *main_file_of(const GPtrArray *steps) {
+  g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
+  const char *file = "";
+  size_t most = 0;
+  FOR_EACH(const struct step, step, steps) {
+    size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, step->place.file)) + 1;
+    g_hash_table_insert(counts, (void *)step->place.file, GSIZE_TO_POINTER(count));
+    if (count > most) {
+      most = count;
+      file = step->place.file;
+    }
+  }
+  return file;
 }
 
 static const char legend[] =
@@ -168,9 +180,12 @@ void write_history(struct page *page, const struct profile *profile, size_t limi
       "<div class=\"card\">%s<svg class=\"history\" role=\"img\" viewBox=\"0 0 %zu "
       "%zu\" style=\"min-width:%zupx;max-width:%zupx\">\n",
       legend, width, height, width * 2 / 3, width);
-  bool with_files = has_several_files(profile->steps);
+  const char *main_file = main_file_of(profile->steps);
+  g_autofree char *name = g_path_get_basename(main_file);
+  g_autofree char *corner = g_strdup_printf("lines of %s", name);
+  write_text(page->out, label_of("x=\"12\" y=\"%d\"", TOP - 26).text, corner);
   for (size_t c = 0; c < figure.column_count; c++)
-    write_heading(&figure, c, with_files);
+    write_heading(&figure, c, main_file);
   for (size_t r = 0; r < figure.row_count; r++)
     write_row(&figure, profile->arrays->pdata[r], TOP + (int)r * ROW + ROW / 2);
   for (size_t c = 0; c < figure.column_count; c++)

@@ -16,6 +16,15 @@ static void write_totals(struct page *page, const mapwise_counts *totals) {
       as_plural(totals->kernels, "kernel", "kernels").text);
 }
 
+static bool fix_may_gain(const struct profile *profile) {
+  if (profile->mode != AUDIT || advice_gap(profile))
+    return false;
+  FOR_EACH(const struct finding, finding, profile->findings)
+    if (finding->wasted_bytes && !finding->suppressed)
+      return true;
+  return false;
+}
+
 static void write_verdict(struct page *page, const struct profile *profile) {
   const struct summary *summary = &profile->summary;
   size_t errors = profile_count_severity(profile, ERROR),
@@ -39,6 +48,11 @@ static void write_verdict(struct page *page, const struct profile *profile) {
   if (suppressed)
     g_string_append_printf(text, "; %zu suppressed", suppressed);
   page->format->verdict(page, errors ? BAD : waste || !whole ? WARNING : GOOD, text->str);
+  g_autofree char *command = command_text(profile->command);
+  if (fix_may_gain(profile))
+    page_paragraph(page, PLAIN,
+                   "For a checked patch that moves less, run: mapwise fix -o maps.patch -- %s",
+                   command);
 }
 
 /* Hints on the whole program are always shown. */
