@@ -240,6 +240,11 @@ def program_of_many_arrays(count):
         'printf("%g\\n", sum); }'])
 
 
+def named_steps(profile):
+    names = {array["id"]: array["name"] for array in profile["arrays"]}
+    return [{**step, "array": names[step["array"]]} for step in profile["steps"]]
+
+
 def test_an_audit_leads_with_arrays_and_folds_findings_of_one_cause(here):
     profile = here.profile("audit", here.build("audit", program_of_many_arrays(30)))
     report = profile["run"].stderr
@@ -251,7 +256,7 @@ def test_an_audit_leads_with_arrays_and_folds_findings_of_one_cause(here):
     merged = json.loads(shown(here, "profile.json", "profile.json", "--format=json"))
     assert [(array["name"], array["h2d_needed"]) for array in merged["arrays"]] \
         == [(array["name"], 2 * array["h2d_needed"]) for array in profile["arrays"]]
-    assert merged["steps"] == profile["steps"]
+    assert named_steps(merged) == named_steps(profile)
 
 
 def test_the_picture_folds_loops_and_marks_needless_copies(here):
