@@ -13,10 +13,10 @@ packages=(binutils clang-19 clang-tools-19 lld-19 llvm-19 libomp-19-dev pkgconf 
 if [[ $goals == *' test '* || $goals == *' lint '* ]]; then
   packages+=(libcmocka-dev libclang-rt-19-dev python3-pytest python3-pytest-xdist
     python3-hypothesis libblas-dev cmake openmpi-bin libopenmpi-dev chromium fonts-dejavu-core man-db
-    libjemalloc2)
+    libjemalloc2 flang-19)
 fi
 if [[ $goals == *' lint '* || $goals == *' format '* ]]; then
-  packages+=(clang-format-19 clang-tidy-19 shellcheck flake8 mypy flang-19)
+  packages+=(clang-format-19 clang-tidy-19 shellcheck flake8 mypy)
 fi
 
 fail() {
@@ -47,9 +47,9 @@ install_packages() {
 # Debian's OpenMP packages of two LLVM versions conflict, so a second one is only unpacked.
 unpack_llvm() {
   local major=$1 folder=$2 package
-  local wanted=("libllvm$major" "libclang-cpp$major" "llvm-$major-linker-tools"
-    {clang,clang-tools,libclang1,liboffload,lld,llvm}-"$major"
-    lib{clang,clang-common,clang-rt,offload,omp}-"$major"-dev "llvm-$major-dev")
+  local wanted=("libllvm$major" "libclang-cpp$major" "libmlir-$major" "llvm-$major-linker-tools"
+    {clang,clang-tools,flang,libclang1,liboffload,lld,llvm}-"$major"
+    lib{clang,clang-common,clang-rt,flang,offload,omp}-"$major"-dev "llvm-$major-dev")
   mkdir -p "${folder%/*}"
   scratch=$(mktemp -d "$folder.XXXXXX")
   trap 'rm -rf "$scratch"' EXIT
@@ -65,7 +65,8 @@ unpack_llvm() {
   # Its programs look for libLLVM in their own folder, and it shares the installed libomp.
   ln -sfr "$scratch/root/usr/lib/$shared/libLLVM.so.$major".* "$own"
   ln -sf "/usr/lib/$shared/libomp.so.5" "$scratch/root/usr/lib/$shared"
-  mv -T "$scratch/root" "$folder"
+  # A folder that is already there may be in use, so it only gains the files that it lacks.
+  if [[ -d $folder ]]; then cp -aln "$scratch/root/." "$folder"; else mv -T "$scratch/root" "$folder"; fi
 }
 
 has_offload_runtime() {
@@ -88,7 +89,8 @@ install_cuda_12() {
 install_packages
 if [[ -n ${LLVM:-} ]]; then
   llvm_cache=${cuda_cache%/*}/llvm-$LLVM
-  [[ -d $llvm_cache ]] || has_offload_runtime "clang-$LLVM" || unpack_llvm "$LLVM" "$llvm_cache"
+  [[ -x $llvm_cache/usr/bin/flang-$LLVM ]] || has_offload_runtime "clang-$LLVM" ||
+    unpack_llvm "$LLVM" "$llvm_cache"
 fi
 if [[ $offload_arch == *sm_* || ($offload_arch == *native* && -e /dev/nvidiactl) ]]; then
   [[ -n $cuda_path || -d $cuda_cache/nvvm/libdevice && -d $cuda_cache/include ]] || install_cuda_12
