@@ -44,7 +44,8 @@ endif
 
 include src/llvm/toolchain.mk
 include src/build.mk
-include src/llvm/runtime/runtime.mk src/llvm/compiler/hooks.mk src/library/library.mk
+include src/llvm/runtime/runtime.mk src/llvm/compiler/hooks.mk src/llvm/flang/flang.mk
+include src/library/library.mk
 include src/inside/inside.mk $(wildcard src/inside/*/*.mk)
 include src/cli/cli.mk $(wildcard src/cli/*/*.mk) src/driver/driver.mk
 include src/packaging/packaging.mk

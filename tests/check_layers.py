@@ -38,6 +38,7 @@ LAYERS = {
     # In the command, or in the compiler that it runs.
     "text": ["base"],
     "llvm/compiler": [*SHARED, "text"],
+    "llvm/flang": [*SHARED, "text", "llvm/compiler"],
     "debug_info": ["base", "text"],
     "model": [*SHARED, "text"],
     "source": MODEL,
@@ -45,7 +46,7 @@ LAYERS = {
     "collect": [*MODEL, "debug_info", "analysis"],
     "report": [*MODEL, "analysis"],
     "fix": [*COMMAND, "source"],
-    "cli": [*COMMAND, "source", "fix"],
+    "cli": [*COMMAND, "llvm/flang", "source", "fix"],
     # The driver is a command that offloads.
     "driver": [*ENGINE, *MODEL],
     "cli/driver": [*ENGINE, *COMMAND, "driver", "cli"],

@@ -1,5 +1,6 @@
 #include "analysis/clause_text.h"
 
+#include "text/fortran_item.h"
 #include "text/section.h"
 
 #include <inttypes.h>
@@ -24,6 +25,33 @@ static const char *with_bounds(struct storage *storage, const struct site *site,
                         *section->suffix ? section->suffix : site->row_shape);
 }
 
+/* `lbound` or `ubound` of a Fortran array's last dimension. */
+static const char *bound_call(struct storage *storage, const struct site *site, const char *which) {
+  return storage_printf(storage, "%s(%s, %zu)", which, site->variable,
+                        strlen(site->row_shape) / strlen(":, ") + 1);
+}
+
+static const char *fortran_section(struct storage *storage, const struct site *site,
+                                   const char *lower, const char *upper) {
+  return storage_printf(storage, "%s(%s%s:%s)", site->variable, site->row_shape, lower, upper);
+}
+
+/* The index of a Fortran array's row, counted from 0. */
+static const char *fortran_index(struct storage *storage, const struct site *site, int64_t row) {
+  return site->counted_from_lower_bound
+             ? shifted(storage, bound_call(storage, site, "lbound"), row)
+             : shifted(storage, NULL, (int64_t)((uint64_t)site->lower_bound + (uint64_t)row));
+}
+
+static const char *trimmed_fortran_text(struct storage *storage, const struct site *site,
+                                        int64_t head, int64_t tail) {
+  g_auto(fortran_item_t) item = fortran_item_parse(site->expression);
+  return fortran_section(
+      storage, site,
+      *item.lower ? shifted(storage, item.lower, head) : fortran_index(storage, site, head),
+      shifted(storage, *item.upper ? item.upper : bound_call(storage, site, "ubound"), -tail));
+}
+
 const char *section_text(struct storage *storage, const struct site *site, struct extent extent) {
   g_auto(section_t) section = section_parse(site->expression);
   int64_t row = site_row_elements(site);
@@ -32,6 +60,9 @@ const char *section_text(struct storage *storage, const struct site *site, struc
                           site->element_size ? "elements" : "bytes", extent.first, extent.end - 1);
   int64_t first = extent.first / row - (extent.first % row < 0),
           end = extent.end / row + (extent.end % row > 0);
+  if (site->language == FORTRAN)
+    return fortran_section(storage, site, fortran_index(storage, site, first),
+                           fortran_index(storage, site, end - 1));
   /* Where element 0 could not be found, elements count from the section's own lower bound. */
   return with_bounds(storage, site, &section,
                      shifted(storage, site->counted_from_lower_bound ? section.lower : NULL, first),
@@ -41,6 +72,8 @@ const char *section_text(struct storage *storage, const struct site *site, struc
 const char *trimmed_text(struct storage *storage, const struct site *site, struct extent extent) {
   g_auto(section_t) section = section_parse(site_subject(site));
   int64_t row = site_row_elements(site);
+  if (row && site->language == FORTRAN)
+    return trimmed_fortran_text(storage, site, extent.head / row, extent.tail / row);
   if (!row || !section.length || !*section.length)
     return NULL;
   return with_bounds(storage, site, &section, shifted(storage, section.lower, extent.head / row),
@@ -68,4 +101,11 @@ const char *clause_text(struct storage *storage, const struct site *site, enum m
                           *modifiers ? ": " : "", item);
   return storage_printf(storage, "map(%s%s%s: %s)", modifiers, *modifiers ? ", " : "",
                         map_type_name(type), item);
+}
+
+const char *in_sites_language(struct storage *storage, const struct site *site, const char *text) {
+  g_autoptr(GString) written = g_string_new(text);
+  if (site->language == FORTRAN)
+    g_string_replace(written, "#pragma omp", "!$omp", 0);
+  return storage_text(storage, written->str);
 }

@@ -4,5 +4,4 @@
 #include "cli/common/cli.h"
 
 command_function trace_command, audit_command, compiler_command, report_command, diff_command,
-    boost_command;
-__attribute__((weak)) command_function fix_command, fortran_command;
+    boost_command, fix_command, fortran_command;

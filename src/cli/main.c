@@ -34,8 +34,7 @@ static GString *help_text(void) {
       g_string_new("Usage: mapwise COMMAND [OPTION...]\n\n"
                    "Measures what OpenMP map clauses copy, and shows what they should be.\n\n");
   for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-    if (commands[i].run)
-      g_string_append_printf(text, "  %-9s %s\n", commands[i].name, commands[i].summary);
+    g_string_append_printf(text, "  %-9s %s\n", commands[i].name, commands[i].summary);
   return g_string_append(text,
                          "\n'mapwise COMMAND --help' lists a command's options; "
                          "'mapwise --version' shows the version.\nStart with 'mapwise compare'.\n");
@@ -63,8 +62,6 @@ static int dispatch(int argc, char **argv, GError **error) {
   size_t chosen = 0;
   if (!choose_name("command", first, names, &chosen, error))
     return EXIT_TROUBLE;
-  if (!commands[chosen].run)
-    return refuse(error, "unknown command '%s'", first);
   return commands[chosen].run(argc - 1, argv + 1, error);
 }
 

@@ -1,5 +1,6 @@
 #include "collect/evidence.h"
 
+#include "collect/fortran.h"
 #include "collect/names.h"
 #include "collect/sources.h"
 #include "text/directive.h"
@@ -86,8 +87,14 @@ static bool downloads_are_unread(const struct usage *usage) {
 
 static void describe_usage(const struct process *process, struct site_view *view) {
   bool has_name = is_clause(view->record) || view->record->origin == FROM_GLOBAL;
-  describe_spelling(process->profile->storage, view->site);
-  if (has_name)
+  if (view->record->origin == FROM_DESCRIPTOR)
+    return;
+  /* Flang's names are as the user wrote them. */
+  if (view->site->language != FORTRAN)
+    describe_spelling(process->profile->storage, view->site);
+  if (has_name && view->site->language == FORTRAN)
+    describe_fortran_shape(process, view, item_key(process, view->record));
+  else if (has_name)
     describe_shape(process, view);
   if ((has_name || view->record->origin == FROM_API) &&
       !extent_is_empty(view->record->totals.usage.mapped)) {

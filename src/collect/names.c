@@ -1,5 +1,6 @@
 #include "collect/names.h"
 
+#include "collect/fortran.h"
 #include "collect/sources.h"
 #include "debug_info/frames.h"
 
@@ -8,7 +9,7 @@
 /* The compiler's ";first;second;line;column;;". Only `first` may hold semicolons. */
 typedef struct compiler_text {
   char *first, *second;
-  unsigned line;
+  unsigned line, column;
 } compiler_text_t;
 
 static void compiler_text_clear(struct compiler_text *text) {
@@ -23,7 +24,8 @@ static struct compiler_text split_text(const struct process *process, reference 
   if (count < 7 || strcmp(parts[1], "unknown") == 0)
     return (struct compiler_text){g_strdup(""), g_strdup("")};
   struct compiler_text text = {.second = parts[count - 5],
-                               .line = (unsigned)strtoul(parts[count - 4], NULL, 10)};
+                               .line = (unsigned)strtoul(parts[count - 4], NULL, 10),
+                               .column = (unsigned)strtoul(parts[count - 3], NULL, 10)};
   parts[count - 5] = NULL;
   text.first = g_strjoinv(";", parts + 1);
   parts[count - 5] = g_strdup("");
@@ -49,7 +51,8 @@ static struct place place_of_call(const struct process *process, struct code_add
   return frames->len > 0 ? place_at(process, frame->folder, frame->file, frame->line) : NO_PLACE;
 }
 
-/* Flang's names are ";file;item;...", the other way round from Clang's. */
+/* Flang's names are ";file;item;...", the other way round from Clang's. Only that tells the
+ * language of a program without debug information. */
 static bool is_from_flang(struct compiler_text name) {
   return *name.first && !strchr(name.second, '.') &&
          g_regex_match_simple("\\.f(or|tn|[0-9]{2})?$", name.first, G_REGEX_CASELESS, 0);
@@ -100,18 +103,24 @@ void describe_names(const struct process *process, const struct site_view *view)
   describe_place(process, record, view->site);
 
   g_auto(compiler_text_t) name = split_text(process, record->name);
-  bool fortran = is_from_flang(name);
-  const char *expression = !is_clause(record) ? process_text(process, record->name)
-                           : fortran          ? name.second
-                                              : name.first;
+  bool has_variable = is_clause(record) || record->origin == FROM_GLOBAL;
+  if (is_in_fortran_unit(process, record) || is_from_flang(name))
+    view->site->language = FORTRAN;
+  if (view->site->language == FORTRAN && has_variable) {
+    describe_fortran_name(storage, view,
+                          is_clause(record) ? name.second : process_text(process, record->name));
+    return;
+  }
+  const char *expression = is_clause(record) ? name.first : process_text(process, record->name);
   g_auto(section_t) section = section_parse(expression);
-  if (fortran)
-    section.variable[strcspn(section.variable, "(")] = '\0';
-  if (is_clause(record) || record->origin == FROM_GLOBAL)
+  if (has_variable)
     view->site->variable = storage_text(storage, section.variable);
-  view->site->expression = record->origin == FROM_DESCRIPTOR
-                               ? storage_printf(storage, "descriptor of %s", section.variable)
-                               : storage_text(storage, expression);
+  view->site->expression = storage_text(storage, expression);
+}
+
+uint64_t item_key(const struct process *process, const struct site_record *record) {
+  g_auto(compiler_text_t) name = split_text(process, record->name);
+  return fortran_item_key(name.line, name.column);
 }
 
 unsigned declaration_line(const struct process *process, const struct site_record *record) {

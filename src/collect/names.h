@@ -9,3 +9,6 @@ void describe_names(const struct process *process, const struct site_view *view)
 unsigned declaration_line(const struct process *process, const struct site_record *record);
 /* The same place, with the text of its line. */
 struct place place_with_source(const struct process *process, struct place place);
+
+/* What `mapwise fc` calls a clause's list item. */
+uint64_t item_key(const struct process *process, const struct site_record *record);

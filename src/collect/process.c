@@ -23,7 +23,8 @@ struct process *process_open(const char *path, double seconds_per_tick) {
                               g_hash_table_new(NULL, NULL),
                               g_hash_table_new(NULL, NULL),
                               g_hash_table_new(NULL, NULL),
-                              g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free)};
+                              g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
+                              g_hash_table_new(g_int64_hash, g_int64_equal)};
   return process;
 }
 
@@ -34,6 +35,7 @@ void process_free(void *pointer) {
   g_hash_table_unref(process->stacks);
   g_hash_table_unref(process->arrays);
   g_hash_table_unref(process->fortran_files);
+  g_hash_table_unref(process->fortran_shapes);
   profile_free(process->profile);
   g_mapped_file_unref(process->file);
   g_free(process->path);

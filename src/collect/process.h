@@ -24,6 +24,7 @@ struct process {
   GHashTable *views_by_reference;
   GHashTable *stacks, *arrays; /* By reference, as far as they have been described. */
   GHashTable *fortran_files;   /* By the name of a kernel. */
+  GHashTable *fortran_shapes;  /* By their items, once one has been asked for. */
 };
 
 /* NULL if the process died before its ledger had a header. */

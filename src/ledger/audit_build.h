@@ -22,6 +22,9 @@
 /* The compiler pass lists each unit's static variables here. */
 #define STATIC_OBJECTS_SECTION "mapwise_static_objects"
 
+/* An attribute of a call whose accesses another pass has already shown to the audit. */
+#define DESCRIBED_CALL "mapwise-described"
+
 /* The eight bytes before each host function that has hooks. */
 #define HOOKED_FUNCTION_MARK 0x657369777061d3ccULL
 

@@ -5,6 +5,7 @@
  * format is private to one build of mapwise. */
 #pragma once
 
+#include "ledger/fortran.h"
 #include "ledger/usage.h"
 
 #include <stdbool.h>
@@ -48,6 +49,7 @@ enum record_kind {
   RECORD_STACK, /* These three are in ledger/arrays.h. */
   RECORD_ARRAY,
   RECORD_STEP,
+  RECORD_SHAPE,
 };
 
 struct record {
@@ -117,6 +119,11 @@ struct site_record {
   reference waste_partner[WASTE_KINDS]; /* The site of the copy before. */
   struct site_totals totals;
 };
+
+/* What the runtime or Flang maps for its own needs is no array of the user's. */
+static inline bool is_users_data(const struct site_record *site) {
+  return site->origin != FROM_RUNTIME && site->origin != FROM_DESCRIPTOR;
+}
 
 /* How one site depends on another. As a RECORD_USER, `other` found present what `site` had mapped.
  * As a RECORD_COPY_BACK, `other` brought back, unchanged, bytes that `site` had sent. */
@@ -191,6 +198,11 @@ struct image_record {
   struct record head;
   reference path;
   bool instrumented;
+};
+
+struct shape_record {
+  struct record head;
+  struct fortran_shape shape;
 };
 
 /* The timeline file is an array of these. One whose site is 0 ends it. */

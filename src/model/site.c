@@ -23,6 +23,8 @@ static const char *const origin_names[] = {
     [FROM_DIRECTIVE] = "kernel", [FROM_RUNTIME] = "runtime", [FROM_API] = "api",
     [FROM_LIBRARY] = "library",  [FROM_GLOBAL] = "global"};
 
+static const char *const language_names[] = {[C_FAMILY] = "c", [FORTRAN] = "fortran"};
+
 static const struct field cost_fields[] = {
     FIELD(struct site_cost, "count", count, ALWAYS),
     FIELD(struct site_cost, "bytes", bytes, ALWAYS),
@@ -44,6 +46,7 @@ static const struct schema costs_schema = SCHEMA(struct site_costs, costs_fields
 static const struct field site_fields[] = {
     PLACE_FIELDS(struct site, ALWAYS),
     FIELD(struct site, "function", function, IF_SET),
+    CHOICE(struct site, "language", language, IF_SET, language_names),
     FIELD(struct site, "variable", variable, ALWAYS),
     FIELD(struct site, "expression", expression, ALWAYS),
     FIELD(struct site, "as_written", as_written, IF_SET),
@@ -63,6 +66,7 @@ static const struct field site_fields[] = {
     FIELD(struct site, "element_size", element_size, IF_SET),
     FIELD(struct site, "row_elements", row_elements, IF_SET),
     FIELD(struct site, "row_shape", row_shape, IF_SET),
+    FIELD(struct site, "lower_bound", lower_bound, IF_SET),
     FIELD(struct site, "variable_rows", variable_rows, IF_SET),
     FIELD(struct site, "counted_from_lower_bound", counted_from_lower_bound, IF_SET),
     NESTED(struct site, "usage", evidence, IF_SET, POINTER_FIELD, &evidence_schema),
@@ -126,6 +130,9 @@ void site_add(struct site *sum, struct storage *storage, const struct site *othe
   /* Template instances of one clause may differ in shape, and then no one section fits them. */
   if (sum->row_elements != other->row_elements)
     sum->row_elements = 0;
+  sum->counted_from_lower_bound |=
+      sum->language == FORTRAN &&
+      (sum->lower_bound != other->lower_bound || other->counted_from_lower_bound);
   sum->element_size = MIN(sum->element_size, other->element_size);
   for (size_t i = 0; i < G_N_ELEMENTS(costs_fields); i++)
     cost_sum(field_in(&sum->costs, &costs_fields[i]), storage,

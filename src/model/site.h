@@ -28,6 +28,8 @@ enum directive {
   TARGET_UPDATE
 };
 
+enum language { C_FAMILY, FORTRAN };
+
 /* Some of a site's operations, and what they took. There are none if `count` is 0. */
 struct site_cost {
   struct as_loaded loaded;
@@ -46,6 +48,7 @@ struct site {
   struct as_loaded loaded;
   struct place place;
   const char *function;
+  enum language language;
   const char *variable, *expression; /* "a" and "a[0:n]". */
   /* An audit finds the expression in the source, where it may have macros and more dimensions. */
   const char *as_written;
@@ -64,9 +67,10 @@ struct site {
   /* What an audit knows of the type. */
   uint64_t element_size;         /* 0 if it is unknown; "elements" are then bytes. */
   uint64_t row_elements;         /* In one index of the section; 0 if unknown, or for no array. */
-  const char *row_shape;         /* The dimensions after the first, as "[0:128]". */
+  const char *row_shape;         /* A row's dimensions, as "[0:128]", or in Fortran ":, ". */
+  int64_t lower_bound;           /* In Fortran, the index of the first row. */
   bool variable_rows;            /* A row's length is known only at run time. */
-  bool counted_from_lower_bound; /* Element 0 could not be found. */
+  bool counted_from_lower_bound; /* Element 0 could not be found, or its index varies. */
 
   struct evidence *evidence; /* NULL in a trace. */
 };

@@ -5,7 +5,7 @@
 PRODUCTS += $(BUILD)/share/man/man1/mapwise.1 $(BUILD)/share/bash-completion/completions/mapwise
 
 # The compiler wrappers as one word, for builds that cannot take two.
-WRAPPERS := $(BUILD)/bin/mapwise-cc $(BUILD)/bin/mapwise-c++
+WRAPPERS := $(BUILD)/bin/mapwise-cc $(BUILD)/bin/mapwise-c++ $(BUILD)/bin/mapwise-fc
 PRODUCTS += $(WRAPPERS)
 
 $(WRAPPERS): src/packaging/wrapper.sh

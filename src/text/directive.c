@@ -2,18 +2,6 @@
 
 #include "text/section.h"
 
-/* The first `separator` that is outside all brackets and no half of `::`, or else `end`. */
-static const char *next_separator(const char *next, const char *end, char separator) {
-  for (; next < end; next++)
-    if (*next == '[' || *next == '(')
-      next = closing_bracket(next);
-    else if (next[0] == ':' && next[1] == ':')
-      next++;
-    else if (*next == separator)
-      return next;
-  return end;
-}
-
 /* A variable's name without spaces, and without the `this->` that the compiler adds. */
 static char *plain_name(const char *variable) {
   GString *name = g_string_new(variable);

@@ -10,6 +10,17 @@ const char *closing_bracket(const char *open) {
   return next;
 }
 
+const char *next_separator(const char *next, const char *end, char separator) {
+  for (; next < end; next++)
+    if (*next == '[' || *next == '(')
+      next = closing_bracket(next);
+    else if (next[0] == ':' && next[1] == ':')
+      next++;
+    else if (*next == separator)
+      return next;
+  return end;
+}
+
 /* The colon of a section: not one of `::`, nor of `?:`, nor within brackets. */
 static const char *section_colon(const char *first, const char *end) {
   size_t questions = 0;

@@ -21,3 +21,6 @@ bool section_lower_is_number(const struct section *section, int64_t *number);
 
 /* The bracket that closes the one at `open`, or the end of the text. */
 const char *closing_bracket(const char *open);
+
+/* The first `separator` that is outside all brackets and no half of `::`, or else `end`. */
+const char *next_separator(const char *next, const char *end, char separator);

@@ -18,7 +18,8 @@ void draft_message(const struct error_draft *draft, const char *format, ...) {
 void draft_cure(const struct error_draft *draft, const char *format, ...) {
   va_list values;
   va_start(values, format);
-  draft->finding->cure = formatted(draft, format, values);
+  draft->finding->cure =
+      in_sites_language(draft->storage, draft->site, formatted(draft, format, values));
   va_end(values);
 }
 

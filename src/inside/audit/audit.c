@@ -48,7 +48,7 @@ static void allocated(const struct construct *construct, struct mapping *mapping
   if (!buffer)
     return;
   buffer->library_calls = library_calls;
-  if (span_size(buffer->host) && mapping->site->origin != FROM_RUNTIME) {
+  if (span_size(buffer->host) && is_users_data(mapping->site)) {
     struct live_array *array = array_for(buffer->host, mapping->site);
     array->absent_copy[DOWN] = NULL;
     history_step(STEP_MAP, array->record, mapping->site, construct->stack)->bytes +=
@@ -66,7 +66,7 @@ static void releasing(const struct construct *construct, struct mapping *mapping
   buffer->ended_by = clause_releasing(construct, buffer);
   struct live_array *array =
       span_size(buffer->host) && !buffer->host_freed ? array_at(buffer->host.begin) : NULL;
-  if (array && mapping->site->origin != FROM_RUNTIME) {
+  if (array && is_users_data(mapping->site)) {
     array->absent_copy[UP] = NULL;
     history_step(STEP_UNMAP, array->record, buffer->ended_by ? buffer->ended_by : mapping->site,
                  stack);
@@ -78,9 +78,9 @@ static void releasing(const struct construct *construct, struct mapping *mapping
   evidence_settle(buffer);
   if (array && buffer->unseen)
     FOR_EACH_LINE(line, buffer->host)
-      shadow_update(line.at, stale_bytes(line), HOST_STATE, HOST_WATCHED);
+  shadow_update(line.at, stale_bytes(line), HOST_STATE, HOST_WATCHED);
   else if (array && (buffer->written_at || buffer->escaped))
-    stale_results_lost(buffer, buffer->host, ENDED_MAPPING, buffer->ended_by);
+      stale_results_lost(buffer, buffer->host, ENDED_MAPPING, buffer->ended_by);
   buffer_retire(buffer);
 }
 

@@ -9,7 +9,7 @@
 #define FOR_EACH_CLAUSE(clause, construct)                                                         \
   for (const struct clause *(clause) = (construct)->clauses;                                       \
        (clause) < (construct)->clauses + (construct)->count; (clause)++)                           \
-    if ((clause)->site)
+    if ((clause)->site && is_users_data((clause)->site))
 
 static bool copies(const struct construct *construct, const struct clause *clause, int direction) {
   return span_size(clause->host) && clause->type & (direction == UP ? MAP_TO : MAP_FROM) &&
@@ -106,7 +106,7 @@ void clauses_link(const struct construct *construct) {
 
 void clauses_note_ranges(const struct construct *construct) {
   FOR_EACH_CLAUSE(clause, construct)
-    evidence_note_range(clause);
+  evidence_note_range(clause);
 }
 
 struct site_record *clause_releasing(const struct construct *construct,
@@ -114,7 +114,7 @@ struct site_record *clause_releasing(const struct construct *construct,
   /* A mapper can bring millions of clauses. */
   if (construct && construct->count <= 1000)
     FOR_EACH_CLAUSE(clause, construct)
-      if (span_size(span_overlap(clause->host, buffer->host)))
-        return clause->site;
+  if (span_size(span_overlap(clause->host, buffer->host)))
+    return clause->site;
   return NULL;
 }

@@ -18,7 +18,7 @@ static struct device_buffer *buffer_for(const struct construct *construct,
   bool released = buffer && slot && !buffer->mapping;
   if (!buffer || (!released && span_contains(buffer->memory, memory)))
     return buffer;
-  if (released && transfer->site->origin != FROM_RUNTIME)
+  if (released && is_users_data(transfer->site))
     fault_report(&(struct fault){RELEASED_DEVICE_MEMORY, buffer->parts->site, transfer->site,
                                  memory, buffer->parts->base, .outer = construct->stack,
                                  .culprit = buffer->ended_by, .writes = transfer->direction == UP});
@@ -104,7 +104,7 @@ static void upload_to_copy(struct device_buffer *buffer, const struct transfer *
   /* Sending old values over results that have served is a reset. */
   if (buffer->unseen || (buffer->results_read && !found.has_changes)) {
     FOR_EACH_LINE(line, found.results)
-      shadow_update(line.at, stale_bytes(line), HOST_STATE, HOST_WATCHED);
+    shadow_update(line.at, stale_bytes(line), HOST_STATE, HOST_WATCHED);
   } else if (span_size(found.results)) {
     buffer->zeroed = is_zero(found.results);
     stale_results_lost(buffer, found.results, OVERWROTE_RESULTS, transfer->site);
@@ -166,7 +166,7 @@ struct span copy_begins(const struct construct *construct, const struct transfer
   struct device_buffer *buffer = buffer_for(construct, transfer);
   struct span host = host_span(transfer);
   step = NULL;
-  if (transfer->site->origin == FROM_RUNTIME || is_firstprivate(transfer)) {
+  if (!is_users_data(transfer->site) || is_firstprivate(transfer)) {
     if (buffer && transfer->direction == UP) {
       shadow_change(transfer->device_memory, 0, VALID | FILLED);
       buffer->has_attachments = true;

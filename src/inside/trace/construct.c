@@ -53,9 +53,15 @@ static void count_execution(const struct construct *construct, const struct clau
   clause->site->totals.named_bytes += span_size(clause->host);
 }
 
+static bool is_marked_descriptor(const char *name, uint64_t type) {
+  return name && !(type & MAP_POINTEE) && strstr(name, ";" DESCRIPTOR_MARK);
+}
+
 /* Flang maps an array as its descriptor and then its data, under one name. */
 static bool is_descriptor(const struct map_arguments *maps, size_t i, size_t count) {
   uint64_t type = (uint64_t)maps->types[i];
+  if (maps->names && is_marked_descriptor(maps->names[i], type))
+    return true;
   return maps->names && i + 1 < count && maps->names[i] == maps->names[i + 1] &&
          type & MAP_MEMBER_OF && !(type & MAP_POINTEE) &&
          (uint64_t)maps->types[i + 1] & MAP_POINTEE;
@@ -127,7 +133,9 @@ void construct_add_component(struct construct *construct, void *base, void *begi
   struct site_record **site =
       side_slot(construct, (uintptr_t)name + (clause->type & MAP_POINTEE) + 1);
   if (!*site)
-    *site = new_site(construct, construct->key, FROM_MAPPER, name, clause->type);
+    *site = new_site(construct, construct->key,
+                     is_marked_descriptor(name, clause->type) ? FROM_DESCRIPTOR : FROM_MAPPER, name,
+                     clause->type);
   clause->site = *site;
   clause->allocated = construct->launched;
   if (!construct->launched)

@@ -13,9 +13,11 @@ static const char dropped[] =
     "-nogpu|-nocuda|-f(no-)?sanitize|-flto|-gsplit-dwarf|-lomptarget\\.devicertl|-lompdevice|"
     "-lc?m?gpu|-mp=|-gpu=|-fopenmp=|-Wl,(-s|-S|--strip-[a-z]*)$|-s$)";
 static const char dropped_with_value[] = "^(-Xopenmp-target|-Xarch_(?!host)|-Xcuda-|-Xoffload-)";
-static const char takes_value[] =
-    "^(-[oxIDULlBFTuez]|-include|-imacros|-isystem|-iquote|-idirafter|-isysroot|--sysroot|-M[FTQJ]|"
-    "-X(linker|clang|assembler|preprocessor|arch_host)|-mllvm|-target|-arch|--param)$";
+static const char with_value[] =
+    "^(-[oxIDULlBFTuezJ]|-include|-imacros|-isystem|-iquote|-idirafter|-isysroot|--sysroot|-M[FTQJ]"
+    "|"
+    "-X(linker|clang|assembler|preprocessor|arch_host)|-mllvm|-target|-arch|--param|-rpath|"
+    "-Xflang|-mmlir|-module-dir|-fintrinsic-modules-path)$";
 
 /* Host code is instrumented after optimisation, with calls. The vectoriser's interleaving is the
  * one step that would read what the source does not. Only the smallest functions are inlined, so
@@ -50,6 +52,10 @@ struct command {
 
 static bool matches(const char *pattern, const char *argument) {
   return g_regex_match_simple(pattern, argument, G_REGEX_RAW, 0);
+}
+
+bool takes_value(const char *option) {
+  return matches(with_value, option);
 }
 
 G_GNUC_PRINTF(2, 3) static void add(struct command *command, const char *format, ...) {
@@ -94,7 +100,7 @@ static bool take_arguments(struct command *command, char **arguments, int depth,
       if (matches("^-m(arch|cpu|tune)=", argument))
         add(command, "-Xarch_host");
       add(command, "%s", argument);
-      if (next[1] && matches(takes_value, argument))
+      if (next[1] && takes_value(argument))
         add(command, "%s", *++next);
       command->only_c &= !g_str_has_prefix(argument, "-x") || !strstr(*next, "c++");
     }
@@ -177,7 +183,15 @@ static void add_link_flags(struct command *command, const char *folder) {
   add(command, "-rpath");
   add(command, "-Xlinker");
   add(command, "%s:" MAPWISE_OPENMP_LIBDIR, folder);
+  /* Fortran kernels reach the host's runtime library through these. */
+  add_for_linker(command, "--export-dynamic-symbol=", "mapwise_FortranA*");
   add_device_link_flags(command, folder);
+}
+
+GPtrArray *without_gpu_options(char **arguments, GError **error) {
+  g_autoptr(GPtrArray) list = g_ptr_array_new_null_terminated(1, g_free, true);
+  return take_arguments(&(struct command){list}, arguments, 0, error) ? g_steal_pointer(&list)
+                                                                      : NULL;
 }
 
 GPtrArray *audit_arguments(char **arguments, bool cplusplus, const char *folder, GError **error) {

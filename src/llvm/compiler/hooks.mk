@@ -18,10 +18,11 @@ $(PRIVATE)/audit-hooks.o: $(wildcard src/inside/audit/hooks/*.c) src/inside/audi
 PRODUCTS += $(PRIVATE)/audit-pass.so
 PASS_FLAGS := -x c++ -std=c++17 -Isrc -isystem $(LLVM_LIBDIR)/../include -fno-rtti -fno-exceptions \
   -DNDEBUG -fPIC -fvisibility=hidden -Wall -Wextra $(WERROR)
-PASS_OBJECTS := $(patsubst %.cpp,$(BUILD)/obj/%.o,$(wildcard src/llvm/compiler/pass/*.cpp))
+PASS_OBJECTS := $(patsubst %.cpp,$(BUILD)/obj/%.o,$(wildcard src/llvm/*/pass/*.cpp))
 $(PASS_OBJECTS): $(BUILD)/obj/%.o: %.cpp $(BUILD)/settings
 	@test -e $(LLVM_LIBDIR)/../include/llvm/Pass.h || \
 	  { echo "LLVM's headers are missing. Run 'make setup', or install llvm-$(CLANG_MAJOR)-dev" >&2; exit 1; }
 	$(call quiet,CXX) $(LLVM_BINDIR)/clang $(PASS_FLAGS) -MMD -MP -c $< -o $@
-$(PRIVATE)/audit-pass.so: $(PASS_OBJECTS)
+$(PRIVATE)/audit-pass.so: $(filter $(BUILD)/obj/src/llvm/compiler/%,$(PASS_OBJECTS))
+$(PRIVATE)/%-pass.so:
 	$(call quiet,LINK) $(LLVM_BINDIR)/clang --driver-mode=g++ -shared $^ -o $@

@@ -8,8 +8,9 @@
 namespace mapwise {
 namespace {
 bool is_runtimes(StringRef name) {
-  static const char *const prefixes[] = {"__tgt_", "__kmpc_", "omp_",    "llvm_omp_",
-                                         "__cxa_", "_Unwind", "__asan_", "mapwise_host_"};
+  static const char *const prefixes[] = {"__tgt_",    "__kmpc_",       "omp_",
+                                         "llvm_omp_", "__cxa_",        "_Unwind",
+                                         "__asan_",   "mapwise_host_", "mapwise_fortran_"};
   return any_of(prefixes, [&](const char *prefix) { return name.starts_with(prefix); });
 }
 
@@ -17,7 +18,8 @@ bool may_leave_hooked_code(const CallBase &call, const TargetLibraryInfo &librar
   const Function *callee = call.getCalledFunction();
   if (call.isInlineAsm() || isa<IntrinsicInst>(call) || call.isMustTailCall() ||
       call.hasFnAttr(Attribute::ReturnsTwice) || call.doesNotAccessMemory() ||
-      is_runtimes(callee_name(call)) || (callee && gets_hooks(*callee)))
+      call.hasFnAttr(DESCRIBED_CALL) || is_runtimes(callee_name(call)) ||
+      (callee && gets_hooks(*callee)))
     return false;
   LibFunc known;
   return !callee || !library.getLibFunc(*callee, known) ||

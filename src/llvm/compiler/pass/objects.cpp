@@ -30,7 +30,8 @@ void begin_scope(Instruction *before, const DebugLoc &place, Value *object, Type
 }
 
 Value *is_main(IRBuilder<> &builder) {
-  return builder.getInt32(builder.GetInsertBlock()->getParent()->getName() == "main");
+  StringRef name = builder.GetInsertBlock()->getParent()->getName();
+  return builder.getInt32(name == "main" || name == "_QQmain"); // The second is Flang's.
 }
 
 void end_scope(Instruction *before, Value *object) {

@@ -1,0 +1,28 @@
+/* What `mapwise fc`, the audit's library and the command agree on. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Flang maps an allocatable, a pointer and some other arrays as a descriptor, in several pieces,
+ * and then the data. `mapwise fc` gives them all one name, with this in front of the list item. */
+#define DESCRIPTOR_MARK "@"
+
+/* `mapwise fc` numbers each list item, and puts that number where its name has a column. */
+static inline uint64_t fortran_item_key(uint32_t line, uint32_t number) {
+  return (uint64_t)line << 32 | number;
+}
+
+/* The shape of the array that a list item names. A row is one index of its last dimension. */
+struct fortran_shape {
+  uint64_t item;
+  uint64_t element_size; /* 0 if the compiler does not know it. */
+  uint64_t rank;
+  int64_t row_elements; /* 0 if it differs between executions. */
+  int64_t lower_bound;  /* Of the last dimension. */
+  int64_t first;        /* The lowest element that the item has named. */
+  bool lower_bound_varies;
+};
+
+/* What a call into Fortran's runtime library does with an argument. */
+enum fortran_use { READS_ARRAY, WRITES_ARRAY, READS_BYTES, WRITES_BYTES, ON_DEVICE = 4 };

@@ -1,0 +1,111 @@
+/* Flang has no option for hooks, nor for keeping device code as bitcode. So its driver only says
+ * what it would run, and those steps are taken apart:
+ *
+ *   source -> HLFIR -> edited HLFIR -> the host's bitcode -> (Clang) -> object
+ *   source -> the device's bitcode -> image, which goes into the object */
+#include "llvm/flang/compile.h"
+
+#include "text/error.h"
+#include "llvm/flang/list_items.h"
+
+#define TRIPLE MAPWISE_HOST_TRIPLE
+
+/* The driver's jobs, in its order. */
+enum { HOST_JOB, DEVICE_JOB, PACKAGER_JOB, OBJECT_JOB, JOB_COUNT };
+
+static const char *scratch_file(const struct build *build, const char *name) {
+  g_autofree char *path = g_build_filename(build->scratch, name, NULL);
+  return g_intern_string(path);
+}
+
+/* A job ends with "-o OUTPUT -x LANGUAGE INPUT". */
+static GPtrArray *job_with(const struct build *build, GStrv job, const char *action,
+                           const char *output) {
+  GPtrArray *command = command_new(NULL, NULL);
+  for (guint i = 0; i + 5 < g_strv_length(job); i++)
+    if (g_str_has_prefix(job[i], "-emit-"))
+      command_add(command, action, NULL);
+    else if (i > 0 && g_str_equal(job[i - 1], "-fopenmp-host-ir-file-path"))
+      command_add(command, scratch_file(build, "host.bc"), NULL);
+    else
+      command_add(command, job[i], NULL);
+  command_add(command, "-o", scratch_file(build, output), NULL);
+  return command;
+}
+
+static void add_own_input(GPtrArray *command, GStrv job) {
+  char **input = job + g_strv_length(job) - 3;
+  command_add(command, input[0], input[1], input[2], NULL);
+}
+
+static GPtrArray *bitcode_job(const struct build *build, GStrv job, const char *output) {
+  GPtrArray *command = job_with(build, job, "-emit-llvm-bc", output);
+  g_ptr_array_add(command, g_strdup_printf("-fpass-plugin=%s/fortran-pass.so", build->folder));
+  return command;
+}
+
+static bool compile_for_host(struct build *build, GStrv job, const char *source, GError **error) {
+  const char *path = scratch_file(build, "host.mlir");
+  g_autoptr(GPtrArray) lower = job_with(build, job, "-emit-hlfir", "host.mlir");
+  command_add(lower, "-mmlir", "-mlir-print-op-generic", "-mmlir", "-mlir-print-debuginfo",
+              "-mmlir", "-mlir-print-local-scope", NULL);
+  add_own_input(lower, job);
+  g_autofree char *hlfir = NULL, *whole_path = g_canonicalize_filename(source, NULL);
+  if (!command_run(build, lower, error) || !g_file_get_contents(path, &hlfir, NULL, error))
+    return false;
+  g_autoptr(GString) edited = describe_list_items(hlfir, whole_path, error);
+  if (!edited) {
+    g_prefix_error(error, "%s: ", source);
+    return false;
+  }
+  g_autoptr(GPtrArray) translate = bitcode_job(build, job, "host.bc");
+  command_add(translate, path, NULL);
+  return g_file_set_contents_full(path, edited->str, -1, 0, 0600, error) &&
+         command_run(build, translate, error);
+}
+
+static bool compile_for_device(struct build *build, GStrv job, const char *packager,
+                               GError **error) {
+  g_autoptr(GPtrArray) translate = bitcode_job(build, job, "device.bc");
+  command_add(translate, "-mlink-builtin-bitcode", NULL);
+  g_ptr_array_add(translate, g_build_filename(build->folder, "fortran-device.bc", NULL));
+  add_own_input(translate, job);
+  g_autoptr(GPtrArray) pack = command_new(packager, "-o", scratch_file(build, "image"), NULL);
+  g_ptr_array_add(pack, g_strdup_printf("--image=file=%s,triple=" TRIPLE ",arch=,kind=openmp",
+                                        scratch_file(build, "device.bc")));
+  return command_run_quietly(build, translate, error) && command_run(build, pack, error);
+}
+
+static bool make_object(struct build *build, const GPtrArray *options, const char *object,
+                        GError **error) {
+  g_autoptr(GPtrArray) arguments =
+      command_new("-c", "-fPIC", "--offload-host-only", "-Wno-override-module", "-o", object, NULL);
+  for (guint i = 0; i < options->len; i++)
+    if (g_regex_match_simple("^-(O[0-3]?|march=.*)$", options->pdata[i], G_REGEX_RAW, 0))
+      command_add(arguments, options->pdata[i], NULL);
+  g_ptr_array_add(arguments, g_strconcat("-Xclang=-fembed-offload-object=",
+                                         scratch_file(build, "image"), NULL));
+  command_add(arguments, scratch_file(build, "host.bc"), NULL);
+  return command_run_clang(build, arguments, error);
+}
+
+bool flang_compile(struct build *build, const GPtrArray *options, const char *source,
+                   const char *object, GError **error) {
+  g_autoptr(GPtrArray) driver = command_new(build->flang, NULL);
+  command_add_all(driver, options);
+  /* With -O2, Flang writes loops for most array expressions, in place of temporaries and calls. */
+  command_add(driver, "-fopenmp", "-fopenmp-targets=" TRIPLE, "-O2", "-g", "-fPIC", "-c", source,
+              "-o", object, NULL);
+  g_autoptr(GPtrArray) jobs = command_jobs(build, driver, error);
+  if (!jobs)
+    return false;
+  if (jobs->len != JOB_COUNT)
+    return set_error(error,
+                     "Flang would compile %s in %u steps, where mapwise knows of %d; leave "
+                     "out options such as -save-temps",
+                     source, jobs->len, JOB_COUNT);
+  return compile_for_host(build, jobs->pdata[HOST_JOB], source, error) &&
+         compile_for_device(build, jobs->pdata[DEVICE_JOB], *(GStrv)jobs->pdata[PACKAGER_JOB],
+                            error) &&
+         make_object(build, options, object, error);
+}

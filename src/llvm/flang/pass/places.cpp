@@ -1,0 +1,136 @@
+#include "llvm/flang/pass/steps.hpp"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/DIBuilder.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+namespace mapwise {
+namespace {
+// A kernel's name has "_l" and its directive's line after the name of the procedure around it.
+unsigned line_in_name(StringRef name) {
+  unsigned line = 0;
+  if (size_t at = name.rfind("_l"); name.contains("__omp_offloading_") && at != StringRef::npos)
+    name.drop_front(at + 2).consumeInteger(10, line);
+  return line;
+}
+
+std::string working_folder() {
+  SmallString<256> folder;
+  (void)sys::fs::current_path(folder);
+  return folder.str().str();
+}
+
+// Flang makes each path absolute.
+std::string short_path(const DIFile *file) {
+  SmallString<256> path(file->getDirectory());
+  sys::path::append(path, file->getFilename());
+  StringRef rest = path;
+  rest.consume_front(working_folder() + "/");
+  return rest.str();
+}
+
+// The unit is named after the file with the edited HLFIR, and its folder is that file's.
+void name_unit(Module &module, DICompileUnit *unit) {
+  DIFile *source = unit->getFile();
+  for (Function &function : module)
+    if (DISubprogram *own = function.getSubprogram();
+        own && !function.isDeclaration() && source->getFilename().ends_with(".mlir"))
+      source = own->getFile();
+  std::string path = short_path(source);
+  DIFile *file = unit->getFile();
+  file->replaceOperandWith(0, MDString::get(module.getContext(), path));
+  file->replaceOperandWith(1, MDString::get(module.getContext(), working_folder()));
+}
+
+bool has_own_places(Function &function) {
+  DISubprogram *own = function.getSubprogram();
+  return own && own->isDefinition() && all_of(instructions(function), [&](Instruction &next) {
+           return !next.getDebugLoc() ||
+                  next.getDebugLoc()->getInlinedAtScope()->getSubprogram() == own;
+         });
+}
+
+// Flang 19 gives the functions that it outlines no entry, or places in other functions.
+void give_own_entry(Function &function, DICompileUnit *unit) {
+  DIBuilder builder(*function.getParent(), false, unit);
+  unsigned line = line_in_name(function.getName());
+  DISubprogram *own =
+      builder.createFunction(unit->getFile(), function.getName(), "", unit->getFile(), line,
+                             builder.createSubroutineType(builder.getOrCreateTypeArray({})), line,
+                             DINode::FlagZero, DISubprogram::SPFlagDefinition);
+  builder.finalizeSubprogram(own);
+  function.setSubprogram(own);
+  for (Instruction &instruction : instructions(function)) {
+    instruction.dropDbgRecords();
+    instruction.setMetadata(LLVMContext::MD_loop, nullptr);
+    if (const DebugLoc &place = instruction.getDebugLoc())
+      instruction.setDebugLoc(DILocation::get(function.getContext(), place.getLine(), 0, own));
+  }
+}
+
+// Code without a place is given that of the code before it.
+void fill_gaps(Function &function) {
+  DISubprogram *own = function.getSubprogram();
+  DebugLoc place = DILocation::get(function.getContext(), own->getLine(), 0, own);
+  for (Instruction &instruction : instructions(function))
+    if (instruction.getDebugLoc())
+      place = instruction.getDebugLoc();
+    else if (!isa<AllocaInst, PHINode>(instruction))
+      instruction.setDebugLoc(place);
+}
+
+// The first argument of a directive's call holds ";file;function;line;column;;".
+void place_directive(CallBase *call) {
+  auto *old = dyn_cast<GlobalVariable>(call->getArgOperand(0));
+  auto *fields = old ? dyn_cast<ConstantStruct>(old->getInitializer()) : nullptr;
+  StringRef text;
+  if (!fields || !getConstantStringInfo(fields->getOperand(4), text))
+    return;
+  unsigned line = 0;
+  if (callee_name(*call).starts_with("__tgt_target_kernel"))
+    line = line_in_name(call->getArgOperand(4)->getName());
+  else
+    text.drop_back(2).rsplit(';').first.rsplit(';').second.getAsInteger(10, line);
+  DILocalScope *scope = call->getDebugLoc()->getScope();
+  if (!callee_name(*call).contains("_data_end") || !line)
+    call->setDebugLoc(DILocation::get(call->getContext(), line, 0, scope));
+
+  std::string place = ";" + short_path(scope->getFile()) + ";" +
+                      scope->getSubprogram()->getName().str() + ";" + utostr(line) + ";1;;";
+  // The two ends of a `target data` region must share one.
+  Module &module = *call->getModule();
+  std::string name = "mapwise.place" + place;
+  GlobalVariable *location = module.getNamedGlobal(name);
+  if (!location) {
+    Constant *contents = ConstantStruct::get(
+        fields->getType(), fields->getOperand(0), fields->getOperand(1), fields->getOperand(2),
+        ConstantInt::get(fields->getOperand(3)->getType(), place.size()),
+        IRBuilder<>(call).CreateGlobalString(place));
+    location = new GlobalVariable(module, contents->getType(), true, GlobalValue::PrivateLinkage,
+                                  contents, name);
+  }
+  call->setArgOperand(0, location);
+}
+} // namespace
+
+void repair_places(Module &module) {
+  if (module.debug_compile_units().empty())
+    return;
+  DICompileUnit *unit = *module.debug_compile_units_begin();
+  name_unit(module, unit);
+  for (Function &function : module) {
+    if (function.isDeclaration()) {
+      function.setSubprogram(nullptr);
+      continue;
+    }
+    if (!has_own_places(function))
+      give_own_entry(function, unit);
+    fill_gaps(function);
+    for (CallBase *call : all_of_kind<CallBase>(function))
+      if (callee_name(*call).starts_with("__tgt_target_"))
+        place_directive(call);
+  }
+}
+} // namespace mapwise

@@ -1,0 +1,13 @@
+/* Takes a Fortran list item apart, such as `grid%cells(:, first:last)`. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct fortran_item {
+  char *array;         /* grid%cells */
+  char *lower, *upper; /* Of the last dimension, and empty where left out. */
+} fortran_item_t;
+
+struct fortran_item fortran_item_parse(const char *expression);
+void fortran_item_clear(struct fortran_item *item);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(fortran_item_t, fortran_item_clear)
