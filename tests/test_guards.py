@@ -1,10 +1,10 @@
 """Right programs, and ways to start them, that a tracer could easily break or lose."""
 import os
+import sys
 
 import pytest
-from conftest import CASES, CLANG, ROOT, moved
+from conftest import CASES, CLANG, GUARDS, ROOT, findings_of, moved
 
-GUARDS = ROOT / "tests/guards"
 HALF_USED = CASES / "half_used_sum.c"
 both_modes = pytest.mark.parametrize("mode", ["trace", "audit"])
 
@@ -101,3 +101,42 @@ def test_a_device_that_maps_without_copying(here):
 def test_ranks_of_other_launchers(here, variables):
     profile = here.profile("trace", "env", *variables, here.build("trace", HALF_USED))
     assert profile["processes"][0]["rank"] == 3
+
+
+@both_modes
+@pytest.mark.parametrize("opener", ["plain program", "ctypes"])
+def test_a_plug_in_that_a_plain_program_opens(here, mode, opener):
+    here.build(mode, GUARDS / "plugin.c", "-shared", "-fPIC", output="plugin.so")
+    here.run(CLANG, "-o", "host", here.write("host.c", """#include <dlfcn.h>
+        int main(void) { return ((int (*)(void))dlsym(dlopen("./plugin.so", RTLD_NOW), "k"))() != 1; }"""))
+    command = ["./host"] if opener == "plain program" else [
+        sys.executable, "-c", "import ctypes; assert ctypes.CDLL('./plugin.so').k() == 1"]
+    here.run("timeout", "100", *command)
+    profile = here.profile(mode, "timeout", "100", *command)
+    assert moved(profile["totals"]) == (4, 4) and not profile.get("unseen")
+    assert mode == "trace" or profile["summary"]["needed_bytes"] == 4
+
+
+def test_a_program_with_its_own_allocator(here):
+    profile = here.profile("audit", here.build("audit", GUARDS / "own_malloc.c", "-fno-builtin"))
+    assert (profile["run"].stdout, profile["summary"]["needed_bytes"]) == ("1000\n", 4000 + 8 + 8)
+    assert "oversized-range a" in findings_of(profile) and not profile.get("unseen")
+
+
+@pytest.mark.parametrize("allocator", ["libjemalloc.so.2", "libc_malloc_debug.so.0"])
+@pytest.mark.parametrize("source, findings", [
+    (ROOT / "tests/programs/clean_containers.cpp", []),
+    (ROOT / "tests/faults/realloc_hides_stale.c", ["stale-data a"])])
+def test_another_allocator_that_is_preloaded(here, allocator, source, findings):
+    profile = here.profile("audit", here.build("audit", source), env={"LD_PRELOAD": allocator},
+                           status=len(findings))
+    assert findings_of(profile) == findings and "cannot be preloaded" not in profile["run"].stderr
+
+
+def test_threads_that_share_elements_lose_no_update(here):
+    source = (GUARDS / "atomic_flags.c").read_text().rstrip().removesuffix("}")
+    profile = here.profile("audit", here.build("audit", source + """
+        for (int i = 0; i < N; i++) seen += flag[i];
+        printf("%ld", seen); }"""))
+    (flags,) = [array for array in profile["arrays"] if array["name"] == "flag"]
+    assert flags["d2h_needed"] == 2000000 * 8

@@ -37,7 +37,7 @@ FOR_EACH_CPU static void find_writes(const struct device_buffer *buffer, struct 
   struct live_array *array = found ? array_at(host.begin) : NULL;
   if (array) {
     array->kernel_write = NULL;
-    array->host_write = array->lent_at;
+    array->host_write = array->lent_from ? array->lent_at : 0;
   }
 }
 

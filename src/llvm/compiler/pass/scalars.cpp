@@ -205,8 +205,12 @@ void watch_firstprivate_scalars(Module &module) {
     return;
   MapVector<Value *, Scalar> scalars;
   for (User *user : launcher->users())
-    if (auto *launch = dyn_cast<CallInst>(user))
+    if (auto *launch = dyn_cast<CallInst>(user)) {
+      // Clang gives a launch no line, which would leave it and its inlined callers out of stacks.
+      if (CallBase *fallback = fallback_of(launch); fallback && !launch->getDebugLoc())
+        launch->setDebugLoc(fallback->getDebugLoc());
       find_assigned_scalars(launch, scalars);
+    }
   for (auto &[variable, scalar] : scalars)
     if (!scalar.type->isPointerTy())
       watch_scalar(variable, scalar);
