@@ -18,7 +18,10 @@ void word_freed(const struct error_draft *draft) {
   if (draft->site->directive == TARGET_DATA)
     draft_cure(draft, "end the data region at %s first", draft->place);
   else if (is_local)
-    draft_cure(draft, "put '#pragma omp target exit data map(delete: %s)' after its last use, on every way out of its scope", draft->subject);
+    draft_cure(draft,
+               "put '#pragma omp target exit data map(delete: %s)' after its last use, on every "
+               "way out of its scope",
+               draft->subject);
   else
     draft_insert_before(draft, "exit data map(delete: ");
 }
