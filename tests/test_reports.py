@@ -242,7 +242,7 @@ def program_of_many_arrays(count):
 
 def named_steps(profile):
     names = {array["id"]: array["name"] for array in profile["arrays"]}
-    return [{**step, "array": names[step["array"]]} for step in profile["steps"]]
+    return [{**step, "array": names.get(step.get("array"))} for step in profile["steps"]]
 
 
 def test_an_audit_leads_with_arrays_and_folds_findings_of_one_cause(here):
