@@ -13,7 +13,7 @@
 # CC=CLANG               build with this Clang
 # CUDA_PATH=DIR          a CUDA 12 installation, for NVIDIA targets
 
-VERSION := 0.1.1
+VERSION := 0.2.0
 BUILD ?= build
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g

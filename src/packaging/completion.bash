@@ -19,7 +19,7 @@ _mapwise() {
   --host-memory) words='pageable pinned' ;;
   --over) words='size used steps' ;;
   *)
-    if [[ $current == -* && $command != cc && $command != c++ ]]; then
+    if [[ $current == -* && $command != cc && $command != c++ && $command != fc ]]; then
       words=$("$program" "$command" --help 2>/dev/null | grep -o ' --[a-z][a-z-]*')
     elif ((COMP_CWORD == 1)); then
       words=$("$program" --help | sed -n 's/^  \([^ ]*\) .*/\1/p')
