@@ -58,15 +58,22 @@ def test_a_cleared_environment_does_not_hide_bytes(here):
 
 @pytest.mark.parametrize("rank_variable, size", [
     ("OMPI_COMM_WORLD_RANK", {"OMPI_COMM_WORLD_SIZE": "2"}), ("FLUX_TASK_RANK", {"FLUX_JOB_SIZE": "2"}),
-    ("PALS_RANKID", {}), ("PMIX_RANK", {})])
+    ("PALS_RANKID", {"MAPWISE_RANKS": "2"}), ("PALS_RANKID", {}), ("PMIX_RANK", {})])
 def test_each_rank_has_its_own_file_and_all_are_needed(here, rank_variable, size):
     app = here.build("trace", GUARDS / "may_fail.c")
     for rank in "01":
         here.mapwise("trace", GENEROUS, "-o", "p.json", "--", app, env={rank_variable: rank} | size)
     assert sorted(path.name for path in here.path.glob("p.*")) == ["p.0.json", "p.1.json"]
-    here.mapwise("report", "p.0.json", "p.1.json", GENEROUS)
-    for alone in ["p.1.json"] + ["p.0.json"] * bool(size):
-        assert_passes_no_gate(here, alone, "lacks 1 rank")
+    both = here.mapwise("report", "p.0.json", "p.1.json", GENEROUS, status=0 if size else 1)
+    assert ("set MAPWISE_RANKS" in both.stderr) == (not size)
+    assert_passes_no_gate(here, "p.0.json", "lacks 1 rank" if size else "did not tell the job's size")
+    assert_passes_no_gate(here, "p.1.json", "lacks 1 rank")
+
+
+def test_a_launcher_inside_the_trace_must_tell_its_size_too(here):
+    launch = ["--", "env", "PALS_RANKID=0", here.build("trace", GUARDS / "may_fail.c")]
+    assert "set MAPWISE_RANKS" in here.mapwise("trace", GENEROUS, *launch, status=1).stderr
+    here.mapwise("trace", GENEROUS, *launch, env={"MAPWISE_RANKS": "1"})
 
 
 def test_a_batch_script_is_no_rank(here):

@@ -84,6 +84,10 @@ const char *job_gap(const struct profile *profile) {
         "the profile is incomplete: it lacks %s of the job; give 'mapwise report' "
         "the files of all ranks",
         as_plural(missing, "rank", "ranks").text);
+  FOR_EACH(const struct launched_rank, rank, profile->launched_ranks)
+    if (!rank->size)
+      return "the last ranks may be missing, because the launcher did not tell the job's size; "
+             "set MAPWISE_RANKS to it for the run";
   return NULL;
 }
 

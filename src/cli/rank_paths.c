@@ -7,14 +7,6 @@
 #include <stdbool.h>
 #include <unistd.h>
 
-/* Not every launcher tells the job's size. Slurm calls a batch script rank 0 too, which is in no
- * job step. */
-static bool may_have_other_ranks(void) {
-  bool batch_script = mpi_rank() == 0 && g_getenv("SLURM_PROCID") && !g_getenv("SLURM_STEP_ID");
-  return mpi_rank() > 0 ||
-         (mpi_rank() == 0 && (mpi_ranks() > 1 || (!mpi_ranks() && !batch_script)));
-}
-
 char *own_path(const char *pattern) {
   if (!pattern)
     return NULL;

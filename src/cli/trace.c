@@ -8,6 +8,7 @@
 #include "collect/profile.h"
 #include "collect/timeline.h"
 #include "ledger/audit_build.h"
+#include "ledger/rank.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -54,7 +55,8 @@ static int conclude(const struct session *session, const struct session_request 
     complain("%s holds the profile as JSON; 'mapwise report --format %s' converts it",
              options->output, implied->name);
 
-  bool passes = gate_passes_profile(options->gate, document.profile, THIS_RANK) &&
+  enum gate_scope scope = may_have_other_ranks() ? THIS_RANK : WHOLE_JOB;
+  bool passes = gate_passes_profile(options->gate, document.profile, scope) &&
                 profile_count_severity(document.profile, ERROR) == 0;
   return session->exit_status ? session->exit_status : passes ? EXIT_FINE : EXIT_FOUND;
 }

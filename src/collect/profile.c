@@ -79,8 +79,7 @@ static struct profile *describe_run(const struct session *session,
   run->mode = request->audit ? AUDIT : TRACE;
   run->summary.needed_bytes.known = true;
   run->exit_status = (uint64_t)session->exit_status;
-  /* A batch script is rank 0 of no job, and may start a launcher of its own. */
-  if (mpi_rank() > 0 || (mpi_rank() == 0 && mpi_ranks() > 1))
+  if (may_have_other_ranks())
     add_rank(run, mpi_rank(), mpi_ranks());
   else
     describe_inner_ranks(run, session);

@@ -177,7 +177,7 @@ static void a_job_is_whole_when_each_run_has_every_rank(void **state) {
     uint64_t rank, size;
     bool whole;
   } files[] = {{1, 2, false}, {0, 2, true},  {0, 2, false},
-               {1, 2, true},  {1, 0, false}, {0, 0, true}};
+               {1, 2, true},  {1, 0, false}, {0, 0, false}};
   for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
     add_rank(profile, files[i].rank, files[i].size);
     assert_int_equal(job_gap(profile) == NULL, files[i].whole);
