@@ -32,6 +32,8 @@ static char **environment_for(const struct session *session,
     environment = g_environ_setenv(environment, AUDIT_VARIABLE, "1", true);
     /* Every device buffer must come from malloc(), not from the runtime's own cache. */
     environment = g_environ_setenv(environment, "LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD", "0", true);
+    /* On its helper threads, the host device hangs in a `nowait` kernel with a reduction. */
+    environment = g_environ_setenv(environment, "LIBOMP_USE_HIDDEN_HELPER_TASK", "0", true);
   }
   return environment;
 }

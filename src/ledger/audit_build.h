@@ -17,7 +17,7 @@
       "modfl", "frexp", "frexpf", "frexpl", "sincos", "sincosf", "sincosl", "remquo", "remquof",   \
       "remquol", "lgamma_r", "lgammaf_r", "lgammal_r", "printf", "puts", "__atomic_load",          \
       "__atomic_store", "__atomic_exchange", "__atomic_compare_exchange", "omp_get_team_num",      \
-      "omp_get_thread_num", "__kmpc_push_num_threads"
+      "omp_get_thread_num", "omp_get_num_teams", "omp_get_num_threads", "__kmpc_push_num_threads"
 
 /* The compiler pass lists each unit's static variables here. */
 #define STATIC_OBJECTS_SECTION "mapwise_static_objects"
@@ -36,6 +36,6 @@ struct hooked_call {
   const char *name;  /* Empty for a call through a pointer. */
   uint64_t pointers; /* One bit for each argument that is one. */
   /* The audit's own, from before the call to after it. */
-  uint64_t stale_arguments, time;
+  uint64_t stale_arguments, time, written_bytes, was_tried;
   uintptr_t arguments[MOST_CALL_ARGUMENTS];
 };

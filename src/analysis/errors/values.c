@@ -219,9 +219,9 @@ void word_clobbering(const struct error_draft *draft) {
 void word_lost_write(const struct error_draft *draft) {
   const char *name = draft->finding->variable = draft->fault->name;
   draft_message(draft,
-                "the host reads the old %s: the kernel at %s assigns to its own copy, because a "
+                "%s reads the old %s: the kernel at %s assigns to its own copy, because a "
                 "scalar without a map clause is firstprivate",
-                name, draft->place);
+                draft->who, name, draft->place);
   draft_suggest_new(draft, draft->site, TOFROM_MAP, name);
   draft_cure(draft,
              "%s; if its threads add to it, use a reduction, and if the copy is meant, write "

@@ -94,8 +94,24 @@ static void end_block(struct heap_block block, uintptr_t begin, const void *call
   const struct live_array *array = array_at(begin);
   if (array && array->host.begin == begin)
     lifetime_ends(array->host, caller);
+  else if (block.is_array)
+    lifetime_ends(span_of((void *)begin, block.size), caller);
   tracer_unlock();
   errno = saved;
+}
+
+struct heap_block heap_block_taken(void *memory) {
+  return memory && watching && !tracer_lock_is_mine() ? heap_block_remove((uintptr_t)memory)
+                                                      : (struct heap_block){0};
+}
+
+void heap_block_moved(struct heap_block block, void *moved, size_t bytes, const void *caller) {
+  if (block.is_array && moved) {
+    tracer_lock();
+    lifetime_moves(span_of((void *)block.begin, min_size(bytes, block.size)), (uintptr_t)moved);
+    tracer_unlock();
+  }
+  end_block(block, block.begin, caller);
 }
 
 size_t heap_releasing(void *memory, const void *caller) {
@@ -136,12 +152,8 @@ static void *move_array(struct heap_block block, size_t bytes, const void *calle
     heap_block_add(block);
     return NULL;
   }
-  struct span kept = span_of((void *)block.begin, min_size(bytes, block.size));
-  memcpy(moved, (void *)block.begin, span_size(kept));
-  tracer_lock();
-  lifetime_moves(kept, (uintptr_t)moved);
-  tracer_unlock();
-  end_block(block, block.begin, caller);
+  memcpy(moved, (void *)block.begin, min_size(bytes, block.size));
+  heap_block_moved(block, moved, bytes, caller);
   original()->free((void *)block.begin);
   return moved;
 }

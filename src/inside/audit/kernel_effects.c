@@ -136,7 +136,7 @@ static void record(struct device_buffer *buffer, uintptr_t host, const struct up
   if (effects.written)
     history_step(STEP_KERNEL_WRITE, record, kernel.site, kernel.construct->stack)->bytes +=
         effects.written;
-  if (kernel.is_narrowed)
+  if (kernel_is_narrowed())
     array_mark_unseen(record, UNSEEN_NARROW_KERNEL, NULL);
   if (array && effects.read && array->awaits_reader) {
     array->first_reader = kernel.site;
@@ -188,7 +188,7 @@ static void take_page(struct span rest) {
 void kernel_effects_end(void) {
   host_values_catch_up();
   shadow_drain_queue(DEVICE_PAGES, take_page);
-  if (kernel.is_narrowed)
+  if (kernel_is_narrowed())
     FOR_EACH_ARGUMENT(buffer) {
       const struct live_array *array = array_at(buffer->host.begin);
       if (array)

@@ -1,9 +1,7 @@
 #include "inside/audit/kernels.h"
 
-#include "inside/audit/faults.h"
 #include "inside/audit/shadow.h"
 #include "inside/core/interpose.h"
-#include "inside/core/tracer_lock.h"
 
 #include <omp.h>
 #include <pthread.h>
@@ -11,7 +9,7 @@
 struct running_kernel kernel;
 
 static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
-static _Thread_local struct site_record *own_last_kernel;
+_Thread_local struct site_record *own_last_kernel;
 
 static void forget_other_threads(void) {
   pthread_mutex_init(&turn, NULL);
@@ -44,40 +42,54 @@ void kernel_ends(void) {
  * changes what the kernel touches only if it asks for their numbers. */
 EXPORT int __wrap_omp_get_team_num(void);
 EXPORT int __wrap_omp_get_thread_num(void);
+EXPORT int __wrap_omp_get_num_teams(void);
+EXPORT int __wrap_omp_get_num_threads(void);
 EXPORT void __wrap___kmpc_push_num_threads(void *location, int thread, int count);
 void __kmpc_push_num_threads(void *location, int thread, int count);
 
-static void note_numbering(bool by_thread) {
+static void note_use(enum numbering_use use) {
+  if (!(kernel.numbering & use))
+    kernel.numbering |= use;
+}
+
+static void note_numbering(enum numbering_use use) {
   const struct construct *construct = kernel.construct;
-  if (construct && !kernel.is_narrowed &&
+  note_use(use);
+  if (construct && !(kernel.numbering & GOT_FEWER) &&
       (ORIGINAL(omp_get_num_teams)() < construct->teams ||
-       (by_thread && ORIGINAL(omp_get_num_threads)() < kernel.threads_asked)))
-    kernel.is_narrowed = true;
+       (use == THREAD_NUMBER && ORIGINAL(omp_get_num_threads)() < kernel.threads_asked)))
+    note_use(GOT_FEWER);
+}
+
+bool kernel_is_narrowed(void) {
+  unsigned uses = kernel.numbering;
+  /* One that leaves their count open and never asks for it counts on as many as a GPU has. */
+  return uses & GOT_FEWER ||
+         ((uses & (TEAM_NUMBER | TEAM_COUNT)) == TEAM_NUMBER && kernel.construct->teams <= 0) ||
+         ((uses & (THREAD_NUMBER | THREAD_COUNT)) == THREAD_NUMBER && kernel.threads_asked <= 0);
 }
 
 int __wrap_omp_get_team_num(void) {
-  note_numbering(false);
+  note_numbering(TEAM_NUMBER);
   return ORIGINAL(omp_get_team_num)();
 }
 
 int __wrap_omp_get_thread_num(void) {
-  note_numbering(true);
+  note_numbering(THREAD_NUMBER);
   return ORIGINAL(omp_get_thread_num)();
+}
+
+int __wrap_omp_get_num_teams(void) {
+  note_use(TEAM_COUNT);
+  return ORIGINAL(omp_get_num_teams)();
+}
+
+int __wrap_omp_get_num_threads(void) {
+  note_use(THREAD_COUNT);
+  return ORIGINAL(omp_get_num_threads)();
 }
 
 void __wrap___kmpc_push_num_threads(void *location, int thread, int count) {
   kernel.threads_asked = count;
   ORIGINAL(__kmpc_push_num_threads)(location, thread, count);
-}
-
-EXPORT void *mapwise_host_last_kernel(void) {
-  return own_last_kernel;
-}
-
-EXPORT void mapwise_host_lost_write(void *site, const char *variable) {
-  if (!tracer_lock_unless_mine())
-    return;
-  fault_report(&(struct fault){LOST_SCALAR_WRITE, site, .access = __builtin_return_address(0),
-                               .name = variable});
-  tracer_unlock();
 }

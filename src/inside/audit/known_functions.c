@@ -14,6 +14,9 @@ enum {
   STRING = 's',    /* Up to the end of the string. */
   PRODUCT = '*',   /* The product of the next two arguments. */
   MPI_ITEMS = 'm', /* The next two are a count and an MPI type. */
+  MPI_OPERANDS = 'o', /* They come after the next argument. */
+  MPI_IN_PLACE = 'i', /* As MPI_ITEMS, if the first argument is MPI_IN_PLACE. */
+  MPI_AT_ROOT = 'b', /* As MPI_ITEMS, if a root and a communicator follow and this is that root. */
 };
 
 static const struct exact_function {
@@ -26,13 +29,19 @@ static const struct exact_function {
     {"@(strlen|puts|fputs|strdup)", "r0s"},
     {"qsort?(_r)", "r0*w0*"},
     {"fwrite_unlocked", "r0*"},
-    {"@(pwrite?(64)|send|sendto)", "r12"},
+    {"send?(to)", "r12"},
     {"_ZNSo5writeEPKcl", "r12"},
     {"_ZNSi4readEPcl", "w12"},
     {"MPI_@(Send|[BRS]send|Isend|I[brs]send)", "r0m"},
     {"MPI_@(Recv|Irecv)", "w0m"},
     {"MPI_Sendrecv", "r0mw5m"},
     {"MPI_Sendrecv_replace", "r0mw0m"},
+    {"MPI_@(Allreduce|Iallreduce|Scan)", "r0or1iw1m"},
+    {"MPI_@(Reduce|Ireduce)", "r0or1iw1i"},
+    {"MPI_@(Gather|Allgather|Igather|Iallgather)?(v)", "r0m"},
+    {"MPI_@(Bcast|Ibcast)", "r0b"},
+    {"MPI_File_write?(_all|_shared|_ordered)", "r1m"},
+    {"MPI_File_write_at?(_all)", "r2m"},
 };
 
 /* The first that matches counts. */
@@ -41,7 +50,7 @@ static const struct {
   enum function_class class;
 } classes[] = {
     /* The audit stands in front of these, and of the allocators. */
-    {"@(read|write|fread|fwrite|free|?(re|c|m|aligned_)alloc|reallocarray|munmap|_Z[nd][wal]*)",
+    {"@(read|write|pwrite?(64)|writev|fread|fwrite|free|?(re|c|m|aligned_)alloc|reallocarray|munmap|_Z[nd][wal]*)",
      TOUCHES_NOTHING},
     {"@(madvise|m?(un)lock|mprotect|malloc_usable_size|pthread_create|sysconf)", TOUCHES_NOTHING},
     {"MPI_@(Wtime|Wtick|Barrier|Init*|Finalize*|Comm_*|Type_*|Cart_*|Dims_create)",
@@ -63,7 +72,7 @@ static bool matches(const char *pattern, const char *name) {
 
 /* What has been worked out for a callee, in one word so that threads can share it. */
 struct remembered {
-  uint64_t callee : 48, class : 7, is_system : 1, exact : 8;
+  uint64_t callee : 48, class : 6, communicates : 1, is_system : 1, exact : 8;
 };
 
 static struct remembered classify(const struct hooked_call *call) {
@@ -71,6 +80,7 @@ static struct remembered classify(const struct hooked_call *call) {
   struct remembered found = {(uintptr_t)call->callee & (((uint64_t)1 << 48) - 1)};
   found.is_system = module_of((uintptr_t)call->callee, &place) && is_system_module(place.name) &&
                     !matches(indirect_system_functions, call->name);
+  found.communicates = matches("?([Pp])@(MPI|mpi)_*", call->name);
   for (size_t i = 0; i < COUNT_OF(exact_functions) && !found.class; i++)
     if (matches(exact_functions[i].pattern, call->name)) {
       found.class = HAS_EXACT_USES;
@@ -93,7 +103,7 @@ static struct remembered recall(const struct hooked_call *call) {
 
 struct function_facts function_facts(const struct hooked_call *call) {
   struct remembered found = recall(call);
-  return (struct function_facts){found.class, found.is_system};
+  return (struct function_facts){found.class, found.communicates, found.is_system};
 }
 
 /* 0 for a type with gaps, whose bytes cannot be told. */
@@ -110,13 +120,42 @@ static size_t mpi_bytes(uintptr_t count, uintptr_t type) {
   return is_dense ? count * (size_t)size : 0;
 }
 
+/* As Open MPI and MPICH write it. */
+static bool is_in_place(uintptr_t buffer) {
+  return buffer == 1 || buffer == UINTPTR_MAX;
+}
+
+static bool is_own_rank(uintptr_t rank, uintptr_t communicator) {
+  static int (*rank_in)(uintptr_t, int *);
+  if (!rank_in)
+    rank_in = (typeof(rank_in))dlsym(RTLD_DEFAULT, "PMPI_Comm_rank");
+  int own = -1;
+  return rank_in && rank_in(communicator, &own) == 0 && own == (int)rank;
+}
+
+static size_t bytes_used(const struct hooked_call *call, const uintptr_t *own, char size) {
+  switch (size) {
+  case STRING:
+    return strlen((const char *)*own) + 1;
+  case PRODUCT:
+    return own[1] * own[2];
+  case MPI_ITEMS:
+    return mpi_bytes(own[1], own[2]);
+  case MPI_OPERANDS:
+    return mpi_bytes(own[2], own[3]);
+  case MPI_IN_PLACE:
+    return is_in_place(call->arguments[0]) ? mpi_bytes(own[1], own[2]) : 0;
+  case MPI_AT_ROOT:
+    return is_own_rank(own[3], own[4]) ? mpi_bytes(own[1], own[2]) : 0;
+  default:
+    return call->arguments[size - '0'];
+  }
+}
+
 struct span function_use(const struct hooked_call *call, size_t argument, bool writes) {
   const uintptr_t *own = &call->arguments[argument];
   for (const char *use = exact_functions[recall(call).exact].uses; *use; use += 3)
-    if ((use[0] == 'w') == writes && (size_t)(use[1] - '0') == argument)
-      return span_of((void *)*own, use[2] == STRING      ? strlen((const char *)*own) + 1
-                                   : use[2] == PRODUCT   ? own[1] * own[2]
-                                   : use[2] == MPI_ITEMS ? mpi_bytes(own[1], own[2])
-                                                         : call->arguments[use[2] - '0']);
+    if ((use[0] == 'w') == writes && (size_t)(use[1] - '0') == argument && !is_in_place(*own))
+      return span_of((void *)*own, bytes_used(call, own, use[2]));
   return (struct span){0};
 }

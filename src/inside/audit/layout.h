@@ -137,6 +137,6 @@ void mapwise_host_stack_shrinks(uintptr_t limit, bool in_main);
 void mapwise_host_calling(struct hooked_call *call);
 void mapwise_host_called(struct hooked_call *call);
 void mapwise_host_joined(void);
-void *mapwise_host_last_kernel(void);
-void mapwise_host_lost_write(void *kernel, const char *variable);
+void mapwise_host_scalar_copied(uintptr_t variable, size_t size, uintptr_t copy);
+void mapwise_host_scalar_assigned(uintptr_t variable, size_t size, const char *name);
 #pragma GCC visibility pop

@@ -11,6 +11,8 @@
 #include "inside/core/ledger_writer.h"
 #include "inside/core/memory.h"
 #include "inside/core/tracer_lock.h"
+#include "inside/audit/trial.h"
+#include "inside/core/records.h"
 
 #include <errno.h>
 
@@ -61,11 +63,11 @@ static void lose_sight_of(struct device_buffer *buffer, const char *function) {
     array_mark_unseen(array->record, UNSEEN_DEVICE_ADDRESS, function);
 }
 
-/* Most libraries keep no pointer, so these comparisons get only a share of the time. */
-static bool has_time_to_compare(double seconds_spent) {
+/* Most libraries keep no pointer, so each search for its uses gets only a share of the time. */
+static bool has_time(double seconds_spent, double seconds_granted) {
   static double start;
   start = start > 0 ? start : clock_seconds();
-  return seconds_spent < 0.25 + (clock_seconds() - start) / 8;
+  return seconds_spent < seconds_granted + (clock_seconds() - start) / 8;
 }
 
 void libraries_check_buffer(struct device_buffer *buffer) {
@@ -74,19 +76,12 @@ void libraries_check_buffer(struct device_buffer *buffer) {
     return;
   if (buffer->escaped)
     lose_sight_of(buffer, NULL);
-  if (!is_coherent(buffer) || kernel.construct || !has_time_to_compare(seconds_spent))
+  if (!is_coherent(buffer) || kernel.construct || !has_time(seconds_spent, 0.25))
     return;
   double start = clock_seconds();
   buffer->library_calls = library_calls;
   find_writes(buffer, buffer->host);
   seconds_spent += clock_seconds() - start;
-}
-
-FOR_EACH_CPU static bool has_stale_bytes(struct span host) {
-  FOR_EACH_LINE(line, host)
-    if (*card_of(line.at) && stale_bytes(line))
-      return true;
-  return false;
 }
 
 static bool takes_as_read(enum function_class class) {
@@ -132,6 +127,11 @@ static void pass_pointer(struct hooked_call *call, size_t argument, enum functio
   else if (buffer && !is_system)
     lose_sight_of(buffer, call->name);
   struct live_array *array = array_at(pointer);
+  struct span scalar = span_of((void *)pointer, sizeof(double));
+  /* The call may assign to a scalar with a lost write, even the value that it has. */
+  if (!array && stale_is_lost_write(span_at(pointer)))
+    FOR_EACH_LINE(line, scalar)
+      stale_bytes_overwritten(line.at, 0, stale_bytes(line));
   if (!array)
     return;
   if (class == READS_FIRST)
@@ -161,8 +161,93 @@ static void pass_argument(struct hooked_call *call, size_t argument, struct func
   tracer_unlock();
 }
 
+/* What the trials of one call in the code have shown. */
+struct call_site {
+  uintptr_t calls, written_bytes, was_tried;
+};
+
+static void add_if_stale(struct trial *trial, const struct live_array *array) {
+  for (size_t i = 0; array && i < trial->count; i++)
+    if (trial->arrays[i].host.begin == array->host.begin)
+      return;
+  if (array && trial->count < MOST_TRIAL_ARRAYS && array->record->unseen != UNSEEN_DEVICE_ADDRESS &&
+      has_stale_bytes(array->host))
+    trial->arrays[trial->count++] = (struct trial_array){array->host};
+}
+
+static void choose_arrays(struct trial *trial, const struct hooked_call *call, bool is_system) {
+  trial->call = call;
+  trial->count = 0;
+  trial->returned = false;
+  FOR_EACH_BYTE(i, call->pointers)
+    add_if_stale(trial, array_at(call->arguments[i]));
+  struct span rest = {0, is_system ? 0 : UINTPTR_MAX};
+  for (const struct live_array *array; trial->count < MOST_TRIAL_ARRAYS && (array = array_in(rest));
+       rest.begin = array->host.end)
+    add_if_stale(trial, array);
+}
+
+static void take_results(const struct trial *trial, const struct hooked_call *call,
+                         struct call_site *site, const void *caller) {
+  site->was_tried |= trial->returned;
+  site->written_bytes = 0;
+  for (const struct trial_array *seen = trial->arrays; seen < trial->arrays + trial->count; seen++) {
+    struct live_array *array = seen->lowest_access ? array_at(seen->host.begin) : NULL;
+    if (!array)
+      continue;
+    lend(array, seen->lowest_access, call, FILLS, caller);
+    if (seen->stale_read)
+      host_access(first_word(array, seen->stale_read / sizeof(double) * sizeof(double)), false,
+                  caller, call->name);
+    if (seen->writes_end)
+      site->written_bytes = max_size(site->written_bytes, seen->writes_end - seen->lowest_access);
+    site->was_tried = true;
+  }
+}
+
+/* A call is tried the first few times that there is stale data, and then ever more rarely. Returns
+ * true in the trial's child. Needs the lock. */
+static bool try_call(struct hooked_call *call, bool is_system, const void *caller) {
+  enum { ALWAYS_TRIED = 4 };
+  static struct trial trial;
+  static double seconds_spent;
+  struct call_site *site = (struct call_site *)record_slots(
+      &(struct record_key){RECORD_STEP, UINT32_MAX - 1, {(uintptr_t)caller, (uintptr_t)call->callee}},
+      sizeof *site / sizeof(void *));
+  bool is_due = site->calls < ALWAYS_TRIED || !(site->calls & (site->calls - 1));
+  if (is_due && !kernel.construct && has_time(seconds_spent, site->calls ? 0.25 : 10)) {
+    double start = clock_seconds();
+    choose_arrays(&trial, call, is_system);
+    if (trial.count && trial_start(&trial))
+      return true;
+    if (trial.count)
+      take_results(&trial, call, site, caller);
+    site->calls += trial.count > 0;
+    seconds_spent += clock_seconds() - start;
+  } else {
+    site->calls++;
+  }
+  call->written_bytes = site->written_bytes;
+  call->was_tried = site->was_tried;
+  return false;
+}
+
+/* Between two directives, stale data only gets less. So unless a call is pointed at some, it is
+ * enough to look at it once in that time. */
+static bool is_worth_trying(const struct hooked_call *call, struct function_facts facts,
+                            bool has_array, const void *caller) {
+  if (facts.class == TOUCHES_NOTHING || facts.class == HAS_EXACT_USES || facts.communicates ||
+      (facts.is_system && !has_array) || !history_time())
+    return false;
+  uint64_t key = place_key(caller, (uintptr_t)call->callee);
+  bool is_new = *place_slot(key) != key;
+  *place_slot(key) = key;
+  return is_new || call->stale_arguments;
+}
+
 EXPORT void mapwise_host_calling(struct hooked_call *call) {
-  call->stale_arguments = 0;
+  const void *caller = __builtin_return_address(0);
+  call->stale_arguments = call->time = call->written_bytes = call->was_tried = 0;
   if (!subscriber || function_has_hooks(call->callee) || tracer_lock_is_mine())
     return;
   int saved = errno;
@@ -172,7 +257,12 @@ EXPORT void mapwise_host_calling(struct hooked_call *call) {
   FOR_EACH_BYTE(i, facts.class == TOUCHES_NOTHING ? 0 : call->pointers)
     if ((*card_of(call->arguments[i]) || facts.class == HAS_EXACT_USES) && call->arguments[i] &&
         ledger_open())
-      pass_argument(call, i, facts, __builtin_return_address(0));
+      pass_argument(call, i, facts, caller);
+  if (is_worth_trying(call, facts, call->time, caller) && ledger_open()) {
+    tracer_lock();
+    if (!try_call(call, facts.is_system, caller))
+      tracer_unlock();
+  }
   errno = saved;
 }
 
@@ -195,18 +285,20 @@ static void judge(const struct hooked_call *call, uintptr_t pointer, bool may_no
   if (!array)
     return;
   struct span written = {pointer, end_of_writes((struct span){pointer, array->host.end})};
+  written.end = max_size(written.end, min_size(pointer + call->written_bytes, array->host.end));
   FOR_EACH_LINE(line, written)
     stale_bytes_overwritten(line.at, overwritten_bytes(line.at, stale_bytes(line)),
                             stale_bytes(line));
   if (span_size(written)) {
     array->kernel_write = NULL;
     array->host_write = array->lent_at;
-  } else if (!may_not_read) {
+  } else if (!may_not_read && !call->was_tried) {
     host_access(first_word(array, pointer), false, caller, call->name);
   }
 }
 
 EXPORT void mapwise_host_called(struct hooked_call *call) {
+  trial_end(call);
   /* A library with directives of its own has used the pointer to find the device's copy. */
   if (!call->stale_arguments || call->time != history_time())
     return;

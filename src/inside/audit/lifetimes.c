@@ -49,6 +49,7 @@ FOR_EACH_CPU static void clear_state(struct span host) {
 
 static void end_arrays(struct span host, const void *caller, bool in_main) {
   host_values_catch_up();
+  bool had_array = array_in(host);
   for (struct live_array *array; (array = array_in(host)); array_remove(array)) {
     stack_id stack = call_stack_from(caller, 0);
     if (!array->record->freed)
@@ -61,6 +62,11 @@ static void end_arrays(struct span host, const void *caller, bool in_main) {
     deliveries_settle(array);
     stale_forget(array->host);
     clear_state(array->host);
+  }
+  /* A scalar with a lost write is no array. */
+  if (!had_array) {
+    stale_forget(host);
+    clear_state(host);
   }
 }
 

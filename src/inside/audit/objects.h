@@ -8,7 +8,7 @@
 struct heap_block {
   uintptr_t begin;
   uint64_t size : 44, allocated : STACK_ID_BITS;
-  uint64_t is_array : 1;   /* It has been mapped. */
+  uint64_t is_array : 1;   /* It has been mapped, or has a lost write. */
   uint64_t is_devices : 1; /* Its shadow is DEVICE_OWN. */
 };
 

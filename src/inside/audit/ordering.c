@@ -2,13 +2,14 @@
 
 #include "base/basics.h"
 
-/* Beyond these limits, conflicts go unnoticed. */
+/* Beyond these limits, the audit keeps the latest directives and their first uses. */
 enum { MOST_PENDING = 64, MOST_USES = 64, MOST_DEPENDENCES = 16 };
 enum { DEPEND_IN = 0x1, DEPEND_ALL_MEMORY = 0x80 };
 
 struct pending_directive {
   const void *thread;
   int level;
+  uint64_t serial;
   uint64_t after; /* One bit for each that it depends on, directly or not. */
   struct site_record *site;
   size_t dependence_count, use_count;
@@ -21,6 +22,7 @@ _Atomic size_t pending_count;
 
 static struct pending_directive directives[MOST_PENDING];
 static uint64_t pending;
+static _Atomic uint64_t serials;
 
 #define FOR_EACH_PENDING(directive)                                                                \
   for (struct pending_directive * (directive) = directives;                                        \
@@ -55,15 +57,50 @@ static uint64_t predecessors(const struct dependence *dependences, size_t count)
   return found;
 }
 
+static void remember(struct pending_directive *directive, struct data_use use) {
+  for (struct data_use *known = directive->uses; known < directive->uses + directive->use_count;
+       known++)
+    if (known->copy == use.copy && known->writes == use.writes && known->site == use.site &&
+        known->host.begin <= use.host.end && use.host.begin <= known->host.end) {
+      known->host = span_hull(known->host, use.host);
+      return;
+    }
+  if (directive->use_count < MOST_USES)
+    directive->uses[directive->use_count++] = use;
+}
+
+/* The oldest hands its uses to another run of the same directive, if only a wait for all of them
+ * can end either. */
+static void make_room(void) {
+  struct pending_directive *oldest = directives, *heir = NULL;
+  FOR_EACH_PENDING(directive)
+    oldest = directive->serial < oldest->serial ? directive : oldest;
+  set_pending(pending & ~bit_of(oldest));
+  FOR_EACH_PENDING(other)
+    if (other->site == oldest->site && other->thread == oldest->thread &&
+        other->level == oldest->level && !other->dependence_count && !oldest->dependence_count &&
+        (!heir || other->serial < heir->serial))
+      heir = other;
+  for (size_t i = 0; heir && i < oldest->use_count; i++)
+    remember(heir, oldest->uses[i]);
+}
+
+uint64_t ordering_time(void) {
+  return serials;
+}
+
 struct pending_directive *ordering_add(const struct dependence *dependences, size_t count,
                                        int level) {
-  if (pending == UINT64_MAX || count > MOST_DEPENDENCES)
+  if (count > MOST_DEPENDENCES)
     return NULL;
+  if (pending == UINT64_MAX)
+    make_room();
   struct pending_directive *directive = &directives[__builtin_ctzll(~pending)];
   FOR_EACH_PENDING(other)
     other->after &= ~bit_of(directive);
   directive->thread = __builtin_thread_pointer();
   directive->level = level;
+  directive->serial = serials++;
   directive->after = predecessors(dependences, count);
   directive->site = NULL;
   directive->use_count = 0;
@@ -88,26 +125,14 @@ void ordering_wait_for_own(void) {
       ordering_remove(directive);
 }
 
-void ordering_wait_for_level(int level) {
+void ordering_wait_for_level(int level, uint64_t since) {
   FOR_EACH_PENDING(directive)
-    if (directive->level >= level)
+    if (directive->level >= level && directive->serial >= since)
       ordering_remove(directive);
 }
 
 void ordering_wait_for(const struct dependence *dependences, size_t count) {
   set_pending(pending & ~predecessors(dependences, count));
-}
-
-static void remember(struct pending_directive *directive, struct data_use use) {
-  for (struct data_use *known = directive->uses; known < directive->uses + directive->use_count;
-       known++)
-    if (known->copy == use.copy && known->writes == use.writes && known->site == use.site &&
-        known->host.begin <= use.host.end && use.host.begin <= known->host.end) {
-      known->host = span_hull(known->host, use.host);
-      return;
-    }
-  if (directive->use_count < MOST_USES)
-    directive->uses[directive->use_count++] = use;
 }
 
 static void compare(const struct pending_directive *earlier, struct data_use use,

@@ -25,10 +25,13 @@ struct pending_directive *ordering_add(const struct dependence *dependences, siz
 void ordering_name(struct site_record *site);
 void ordering_remove(struct pending_directive *directive);
 
+/* Counts the directives. A taskgroup waits only for those since its start. */
+uint64_t ordering_time(void);
+
 /* The ways to wait: for this thread's directives, for those of a region and the regions within it,
  * and for those that a `depend` clause names. */
 void ordering_wait_for_own(void);
-void ordering_wait_for_level(int level);
+void ordering_wait_for_level(int level, uint64_t since);
 void ordering_wait_for(const struct dependence *dependences, size_t count);
 
 struct data_use {

@@ -64,20 +64,21 @@ EXPORT void *omp_aligned_alloc(size_t alignment, size_t bytes, uintptr_t allocat
   return given_to_host(ORIGINAL(omp_aligned_alloc)(alignment, bytes, allocator), bytes, CALLER);
 }
 
-static void taken_from_host(void *memory, const void *caller) {
-  size_t bytes = heap_releasing(memory, caller);
-  if (bytes)
-    shadow_change(span_of(memory, bytes), 0, DEVICE_OWN);
-}
-
 EXPORT void *omp_realloc(void *memory, size_t bytes, uintptr_t allocator, uintptr_t old_allocator) {
-  taken_from_host(memory, CALLER);
-  return given_to_host(ORIGINAL(omp_realloc)(memory, bytes, allocator, old_allocator), bytes,
-                       CALLER);
+  struct heap_block block = heap_block_taken(memory);
+  void *moved =
+      given_to_host(ORIGINAL(omp_realloc)(memory, bytes, allocator, old_allocator), bytes, CALLER);
+  if (!moved && bytes && block.begin) {
+    heap_block_add(block);
+  } else if (block.begin) {
+    heap_block_moved(block, moved, bytes, CALLER);
+    shadow_change(span_of(memory, block.size), 0, DEVICE_OWN);
+  }
+  return moved;
 }
 
 EXPORT void omp_free(void *memory, uintptr_t allocator) {
-  taken_from_host(memory, CALLER);
+  shadow_change(span_of(memory, heap_releasing(memory, CALLER)), 0, DEVICE_OWN);
   ORIGINAL(omp_free)(memory, allocator);
 }
 

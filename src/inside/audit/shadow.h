@@ -64,6 +64,11 @@ ALWAYS_INLINE uint64_t whole_words(uint64_t bytes) {
   return ((bytes | bytes >> 1 | bytes >> 2 | bytes >> 3) & 0x1111111111111111) * 0xf;
 }
 
+ALWAYS_INLINE uint64_t whole_double_words(uint64_t bytes) {
+  uint64_t words = whole_words(bytes);
+  return ((words | words >> 4) & 0x0101010101010101) * 0xff;
+}
+
 typedef uint8_t line_states __attribute__((vector_size(LINE_BYTES), aligned(1), may_alias));
 typedef bool line_flags __attribute__((ext_vector_type(LINE_BYTES)));
 #define BYTES_WHERE(comparison)                                                                    \

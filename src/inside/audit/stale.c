@@ -11,6 +11,7 @@ struct lost_result {
   uintptr_t base;
   struct site_record *site, *skipped, *culprit;
   enum fault_cause cause;
+  const char *scalar; /* Its name, if the kernel at `site` had a firstprivate copy. */
 };
 static struct span_set lost_results;
 
@@ -29,7 +30,7 @@ void stale_move(struct span host, uintptr_t distance) {
   }
 }
 
-FOR_EACH_CPU static struct span keep_differences(const struct device_buffer *buffer,
+FOR_EACH_CPU struct span stale_keep_differences(const struct device_buffer *buffer,
                                                  struct span host) {
   struct span lost = {0};
   FOR_EACH_LINE(line, host) {
@@ -37,7 +38,7 @@ FOR_EACH_CPU static struct span keep_differences(const struct device_buffer *buf
     uint64_t dirty = stale_bytes(line) & shadow_having(memory, DIRTY);
     if (!dirty)
       continue;
-    uint64_t differing = dirty & whole_words(differing_bytes(line.at, memory, dirty));
+    uint64_t differing = dirty & whole_double_words(differing_bytes(line.at, memory, dirty));
     shadow_update(line.at, dirty & ~differing, HOST_STATE, HOST_WATCHED);
     lost = span_hull(lost, byte_hull(line.at, differing));
   }
@@ -46,7 +47,7 @@ FOR_EACH_CPU static struct span keep_differences(const struct device_buffer *buf
 
 void stale_results_lost(const struct device_buffer *buffer, struct span host,
                         enum fault_cause cause, struct site_record *culprit) {
-  struct span hull = keep_differences(buffer, host);
+  struct span hull = stale_keep_differences(buffer, host);
   if (!span_size(hull))
     return;
   const struct buffer_part *part = buffer_part_at(buffer, hull.begin + buffer->distance);
@@ -62,6 +63,39 @@ void stale_results_lost(const struct device_buffer *buffer, struct span host,
   *lost = (struct lost_result){hull, part->base - buffer->distance, part->site, skipped, culprit,
                                cause};
   span_set_add(&lost_results, &lost->host);
+}
+
+static struct lost_result *lost_write_at(struct span scalar) {
+  struct lost_result *lost = span_set_find(&lost_results, scalar);
+  return lost && lost->scalar ? lost : NULL;
+}
+
+FOR_EACH_CPU bool has_stale_bytes(struct span host) {
+  FOR_EACH_LINE(line, host)
+    if (*card_of(line.at) && stale_bytes(line))
+      return true;
+  return false;
+}
+
+bool stale_is_lost_write(struct span scalar) {
+  return has_stale_bytes(scalar) && lost_write_at(scalar);
+}
+
+void stale_write_lost(struct span scalar, struct site_record *kernel, const char *name) {
+  if (has_stale_bytes(scalar) && !lost_write_at(scalar))
+    return;
+  struct lost_result *lost = lost_write_at(scalar);
+  if (lost)
+    span_set_remove(&lost_results, &lost->host);
+  else
+    lost = allocate_zeroed(sizeof *lost);
+  *lost = (struct lost_result){scalar, scalar.begin, kernel, .scalar = name};
+  stale_forget(scalar);
+  span_set_add(&lost_results, &lost->host);
+  host_values_catch_up();
+  shadow_mark_pages(scalar, CARD_MARKED);
+  FOR_EACH_LINE(line, scalar)
+    mark_stale(line.at, line.bytes);
 }
 
 bool same_values(const struct device_buffer *buffer, uintptr_t line, uint64_t bytes) {
@@ -82,7 +116,8 @@ bool same_values(const struct device_buffer *buffer, uintptr_t line, uint64_t by
 
 static void blame_loss(struct fault *fault, const struct lost_result *lost, struct span host,
                        const struct live_array *array) {
-  fault->kind = STALE_ON_HOST;
+  fault->kind = lost->scalar ? LOST_SCALAR_WRITE : STALE_ON_HOST;
+  fault->name = lost->scalar;
   fault->site = lost->site;
   fault->memory = host;
   fault->base = lost->base;

@@ -11,6 +11,15 @@
 void stale_results_lost(const struct device_buffer *buffer, struct span host,
                         enum fault_cause cause, struct site_record *culprit);
 
+/* Stale bytes that hold the same value as the buffer stop being stale. Returns the others' hull. */
+struct span stale_keep_differences(const struct device_buffer *buffer, struct span host);
+
+/* A kernel has assigned to its own copy of a scalar. */
+void stale_write_lost(struct span scalar, struct site_record *kernel, const char *name);
+bool stale_is_lost_write(struct span scalar);
+
+bool has_stale_bytes(struct span host);
+
 /* For memory that is freed, and for memory that realloc() moves. */
 void stale_forget(struct span host);
 void stale_move(struct span host, uintptr_t distance);

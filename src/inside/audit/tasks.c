@@ -25,6 +25,7 @@ EXPORT void __kmpc_omp_taskwait_deps_51(void *location, int thread, int count,
                                         struct dependence *dependences, int other_count,
                                         void *others, int nowait);
 EXPORT int __kmpc_omp_taskwait(void *location, int thread);
+EXPORT void __kmpc_taskgroup(void *location, int thread);
 EXPORT void __kmpc_end_taskgroup(void *location, int thread);
 EXPORT void __kmpc_barrier(void *location, int thread);
 EXPORT int __kmpc_cancel_barrier(void *location, int thread);
@@ -176,36 +177,48 @@ int __kmpc_omp_taskwait(void *location, int thread) {
   return result;
 }
 
-static void region_has_waited(int deeper, const void *caller) {
+static void region_has_waited(int deeper, uint64_t since, const void *caller) {
   if (!may_end_wait(caller))
     return;
   int level = current_level() + deeper;
   tracer_lock();
-  ordering_wait_for_level(level);
+  ordering_wait_for_level(level, since);
   tracer_unlock();
+}
+
+/* When this thread's open taskgroups began. */
+static _Thread_local uint64_t group_starts[8];
+static _Thread_local size_t group_depth;
+
+void __kmpc_taskgroup(void *location, int thread) {
+  if (group_depth++ < COUNT_OF(group_starts))
+    group_starts[group_depth - 1] = ordering_time();
+  ORIGINAL(__kmpc_taskgroup)(location, thread);
 }
 
 void __kmpc_end_taskgroup(void *location, int thread) {
   ORIGINAL(__kmpc_end_taskgroup)(location, thread);
-  region_has_waited(0, __builtin_return_address(0));
+  /* An untied task may end its taskgroup on another thread. */
+  bool is_known = group_depth && --group_depth < COUNT_OF(group_starts);
+  region_has_waited(0, is_known ? group_starts[group_depth] : 0, __builtin_return_address(0));
 }
 
 void __kmpc_barrier(void *location, int thread) {
   ORIGINAL(__kmpc_barrier)(location, thread);
-  region_has_waited(0, __builtin_return_address(0));
+  region_has_waited(0, 0, __builtin_return_address(0));
 }
 
 int __kmpc_cancel_barrier(void *location, int thread) {
   int cancelled = ORIGINAL(__kmpc_cancel_barrier)(location, thread);
-  region_has_waited(0, __builtin_return_address(0));
+  region_has_waited(0, 0, __builtin_return_address(0));
   return cancelled;
 }
 
 void __kmpc_copyprivate(void *location, int thread, size_t size, void *data, void *copy, int did) {
   ORIGINAL(__kmpc_copyprivate)(location, thread, size, data, copy, did);
-  region_has_waited(0, __builtin_return_address(0));
+  region_has_waited(0, 0, __builtin_return_address(0));
 }
 
 EXPORT void mapwise_host_joined(void) {
-  region_has_waited(1, __builtin_return_address(0));
+  region_has_waited(1, 0, __builtin_return_address(0));
 }

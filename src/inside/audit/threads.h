@@ -6,7 +6,7 @@
 struct local_variable {
   struct span memory;
   const void *declared; /* A return address where its scope began. */
-  bool is_array;        /* It has been mapped. */
+  bool is_array;        /* It has been mapped, or has a lost write. */
 };
 
 struct audited_thread {

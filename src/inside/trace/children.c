@@ -26,7 +26,7 @@ DEFINE_EARLY_ORIGINAL(fexecve)
 
 /* The command's variables, as "NAME=value", and the tracer's own file. */
 static const char *const names[] = {SESSION_VARIABLE "=", AUDIT_VARIABLE "=", TIMELINE_VARIABLE "=",
-                                    "LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD="};
+                                    "LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD=", "LIBOMP_USE_HIDDEN_HELPER_TASK="};
 static char *variables[COUNT_OF(names)];
 static const char *library;
 

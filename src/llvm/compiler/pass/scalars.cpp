@@ -1,12 +1,11 @@
 // Finds lost writes. A scalar without a map clause is passed to a kernel by value, so the optimiser
 // knows that the host's stays as it is, and may never read it. Before it does so, this finds the
-// scalars that a kernel assigns to, and has the host's next read of one call a hook.
+// scalars that a kernel assigns to, and tells the audit their addresses. The optimiser must then
+// read them again, and the hooks of those reads find them stale.
 #include "llvm/compiler/pass/steps.hpp"
 #include "llvm/map_types.h"
 
-#include <llvm/ADT/MapVector.h>
-#include <llvm/Analysis/ValueTracking.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/ADT/SmallPtrSet.h>
 
 namespace mapwise {
 namespace {
@@ -55,42 +54,66 @@ SmallVector<const Use *> captures_of(Value *value) {
   return captures;
 }
 
-bool is_assigned(Value *address, unsigned line);
-
-bool parameter_is_assigned(Argument *parameter, unsigned line) {
-  AllocaInst *home = home_of(parameter);
-  if (!home || !parameter->getType()->isPointerTy())
-    return home && is_assigned(home, line);
-  return any_of(home->users(),
-                [&](User *user) { return isa<LoadInst>(user) && is_assigned(user, line); });
+// The parameter of any function of this unit that receives an address, or null.
+Argument *pointer_receiver(const Use &use) {
+  auto *call = dyn_cast<CallBase>(use.getUser());
+  Function *callee = call && call->isArgOperand(&use) ? call->getCalledFunction() : nullptr;
+  bool is_known = callee && !callee->isDeclaration() && call->getArgOperandNo(&use) < callee->arg_size();
+  return is_known ? callee->getArg(call->getArgOperandNo(&use)) : receiver(use);
 }
 
-// A construct within the kernel takes a copy on purpose, unless it is part of the same directive.
-bool is_in_directive(const Use *use, unsigned line) {
-  auto *call = cast<CallBase>(use->getUser());
-  return call->getCalledFunction() == receiver(*use)->getParent() || !call->getDebugLoc() ||
-         call->getDebugLoc().getLine() == line;
-}
+// What the kernel of the directive at a line does with its copy of a scalar.
+class ScalarUses {
+public:
+  bool reads = false, assigns = false;
 
-bool is_assigned(Value *address, unsigned line) {
-  for (const Use &use : address->uses()) {
-    User *user = use.getUser();
-    auto *store = dyn_cast<StoreInst>(user);
-    Value *stored = store ? store->getValueOperand() : nullptr;
-    if (auto *cast = dyn_cast_or_null<CastInst>(stored))
-      stored = cast->getOperand(0);
-    if ((stored && stored != address && !isa<Argument>(stored)) || isa<AtomicRMWInst>(user) ||
-        isa<AtomicCmpXchgInst>(user))
-      return true;
-    if (Argument *parameter = receiver(use); parameter && parameter_is_assigned(parameter, line))
-      return true;
-    if (isa<LoadInst>(user))
-      for (const Use *capture : captures_of(user))
-        if (is_in_directive(capture, line) && parameter_is_assigned(receiver(*capture), line))
-          return true;
+  ScalarUses(Argument *parameter, unsigned line) : line(line) { visit_parameter(parameter); }
+
+private:
+  unsigned line;
+  SmallPtrSet<Argument *, 8> visited;
+
+  void visit_parameter(Argument *parameter) {
+    AllocaInst *home = visited.insert(parameter).second ? home_of(parameter) : nullptr;
+    if (home && !parameter->getType()->isPointerTy())
+      visit_address(home);
+    else if (home)
+      for (User *user : home->users())
+        if (isa<LoadInst>(user))
+          visit_address(user);
   }
-  return false;
-}
+
+  // A construct within the kernel takes a copy on purpose, unless it is part of the same directive.
+  bool is_in_directive(const Use *use) const {
+    auto *call = cast<CallBase>(use->getUser());
+    return call->getCalledFunction() == receiver(*use)->getParent() || !call->getDebugLoc() ||
+           call->getDebugLoc().getLine() == line;
+  }
+
+  void visit_load(User *load) {
+    SmallVector<const Use *> captures = captures_of(load);
+    reads |= captures.empty();
+    for (const Use *capture : captures)
+      if (is_in_directive(capture))
+        visit_parameter(receiver(*capture));
+  }
+
+  void visit_address(Value *address) {
+    for (const Use &use : address->uses()) {
+      User *user = use.getUser();
+      auto *store = dyn_cast<StoreInst>(user);
+      Value *stored = store ? store->getValueOperand() : nullptr;
+      if (auto *cast = dyn_cast_or_null<CastInst>(stored))
+        stored = cast->getOperand(0);
+      assigns |= (stored && stored != address && !isa<Argument>(stored)) ||
+                 isa<AtomicRMWInst, AtomicCmpXchgInst>(user);
+      if (Argument *parameter = pointer_receiver(use))
+        visit_parameter(parameter);
+      if (isa<LoadInst>(user))
+        visit_load(user);
+    }
+  }
+};
 
 // The host's read of the variable that an argument was made from, or null.
 LoadInst *source_of(Value *argument) {
@@ -125,94 +148,80 @@ CallBase *fallback_of(CallBase *launch) {
   return nullptr;
 }
 
-struct Scalar {
-  Type *type;
-  Value *name;
-  SmallVector<CallBase *> launches;
-};
+Value *size_of(LoadInst *read) {
+  return ConstantInt::get(Type::getInt64Ty(read->getContext()),
+                          read->getModule()->getDataLayout().getTypeStoreSize(read->getType()));
+}
 
-void find_assigned_scalars(CallBase *launch, MapVector<Value *, Scalar> &scalars) {
-  CallBase *fallback = fallback_of(launch);
+// Gives a read that only makes a region's copy a hook of its own. `copy` may be null.
+void mark_as_copying(LoadInst *read, Instruction *before, Value *copy) {
+  IRBuilder<> builder(before);
+  call_hook(builder, "mapwise_host_scalar_copied",
+            {read->getPointerOperand(), size_of(read),
+             copy ? copy : ConstantPointerNull::get(builder.getPtrTy())});
+  // The optimiser drops the mark from a read that it merges with another.
+  without_hook(read)->setVolatile(true);
+}
+
+void watch_scalar(CallBase *launch, LoadInst *read, const ScalarUses &uses, Constant *name) {
+  if (uses.assigns || !uses.reads)
+    mark_as_copying(read, read, nullptr);
+  if (!uses.assigns || !name)
+    return;
+  IRBuilder<> builder(launch->getNextNode());
+  call_hook(builder, "mapwise_host_scalar_assigned",
+            {read->getPointerOperand(), size_of(read), name});
+}
+
+void watch_launch(CallBase *launch, CallBase *fallback) {
   auto *types = dyn_cast_or_null<ConstantDataArray>(table_of(launch, "offload_maptypes"));
   Constant *names = table_of(launch, "offload_mapnames");
-  if (!fallback || !types || !names || !fallback->getDebugLoc())
+  if (!types || !names || !fallback->getDebugLoc())
     return;
-  constexpr uint64_t is_parameter = 0x20, is_implicit_copy = MAP_LITERAL | MAP_IMPLICIT;
+  constexpr uint64_t is_parameter = 0x20;
   for (unsigned i = 0, next = 0; i < types->getNumElements() && next < fallback->arg_size(); i++) {
     uint64_t type = types->getElementAsInteger(i);
     if (!(type & is_parameter))
       continue;
     const Use &argument = fallback->getArgOperandUse(next++);
     LoadInst *read = argument->getType()->isIntegerTy() ? source_of(argument) : nullptr;
-    Value *variable = read ? read->getPointerOperand() : nullptr;
-    if ((type & is_implicit_copy) == is_implicit_copy &&
-        isa_and_nonnull<AllocaInst, GlobalVariable>(variable) &&
-        parameter_is_assigned(receiver(argument), fallback->getDebugLoc().getLine()))
-      scalars.insert({variable, {read->getType(), names->getAggregateElement(i), {}}})
-          .first->second.launches.push_back(launch);
+    if (type & MAP_LITERAL && read && !read->getType()->isPointerTy())
+      watch_scalar(launch, read, ScalarUses(receiver(argument), fallback->getDebugLoc().getLine()),
+                   type & MAP_IMPLICIT ? names->getAggregateElement(i) : nullptr);
   }
 }
 
-Value *companion(Value *variable, Type *type) {
-  Constant *zero = Constant::getNullValue(type);
-  if (auto *global = dyn_cast<GlobalVariable>(variable))
-    return new GlobalVariable(*global->getParent(), type, false, GlobalValue::PrivateLinkage, zero);
-  IRBuilder<> builder(&cast<AllocaInst>(variable)->getFunction()->getEntryBlock().front());
-  AllocaInst *local = builder.CreateAlloca(type);
-  builder.CreateStore(zero, local);
-  return local;
+// A task's firstprivate scalars are stored into the memory that the runtime gives it.
+void watch_task_copies(Value *task, bool is_target) {
+  for (User *user : SmallVector<User *>(task->users())) {
+    auto *store = dyn_cast<StoreInst>(user);
+    Value *value = store ? store->getValueOperand() : nullptr;
+    while (auto *cast = dyn_cast_or_null<CastInst>(value))
+      value = cast->getOperand(0);
+    auto *read = dyn_cast_or_null<LoadInst>(value);
+    if (read && !read->getType()->isPointerTy())
+      mark_as_copying(read, store, is_target ? task : nullptr);
+    else if (isa<GetElementPtrInst>(user))
+      watch_task_copies(user, is_target);
+  }
 }
 
-// `kernel` holds the directive whose write was lost, until the host assigns to the variable. `old`
-// holds the value, to notice assignments through pointers.
-void watch_scalar(Value *variable, const Scalar &scalar) {
-  SmallVector<User *> users(variable->users());
-  Type *pointer = variable->getType(),
-       *bits = Type::getIntNTy(variable->getContext(), scalar.type->getPrimitiveSizeInBits());
-  Value *kernel = companion(variable, pointer), *old = companion(variable, bits);
-  for (CallBase *launch : scalar.launches) {
-    IRBuilder<> builder(launch->getNextNode());
-    builder.CreateStore(call_hook(builder, "mapwise_host_last_kernel", {}, pointer), kernel);
-    builder.CreateStore(builder.CreateLoad(bits, variable), old);
-  }
-  for (User *user : users) {
-    auto *instruction = dyn_cast<Instruction>(user);
-    if (!instruction || (isa<LoadInst>(user) && !captures_of(user).empty()))
-      continue;
-    if (!isa<LoadInst, StoreInst, CallBase>(user))
-      continue;
-    IRBuilder<> builder(instruction);
-    if (!isa<LoadInst>(user)) {
-      builder.CreateStore(Constant::getNullValue(pointer), kernel);
-      continue;
-    }
-    Value *site = builder.CreateLoad(pointer, kernel);
-    Value *lost = builder.CreateAnd(
-        builder.CreateIsNotNull(site),
-        builder.CreateICmpEQ(builder.CreateFreeze(builder.CreateLoad(bits, variable)),
-                             builder.CreateLoad(bits, old)));
-    builder.SetInsertPoint(SplitBlockAndInsertIfThen(lost, instruction->getIterator(), false));
-    builder.SetCurrentDebugLocation(instruction->getDebugLoc());
-    call_hook(builder, "mapwise_host_lost_write", {site, scalar.name});
-    builder.CreateStore(Constant::getNullValue(pointer), kernel);
-  }
-}
 } // namespace
 
 void watch_firstprivate_scalars(Module &module) {
-  Function *launcher = module.getFunction("__tgt_target_kernel");
-  if (!launcher)
-    return;
-  MapVector<Value *, Scalar> scalars;
-  for (User *user : launcher->users())
-    if (auto *launch = dyn_cast<CallInst>(user)) {
+  for (Function &function : module)
+    for (CallBase *call : all_of_kind<CallBase>(function)) {
+      StringRef name = callee_name(*call);
+      if (name == "__kmpc_omp_task_alloc" || name == "__kmpc_omp_target_task_alloc")
+        watch_task_copies(call, name.contains("target"));
+      CallBase *fallback = name == "__tgt_target_kernel" ? fallback_of(call) : nullptr;
+      if (!fallback)
+        continue;
       // Clang gives a launch no line, which would leave it and its inlined callers out of stacks.
-      if (CallBase *fallback = fallback_of(launch); fallback && !launch->getDebugLoc())
-        launch->setDebugLoc(fallback->getDebugLoc());
-      find_assigned_scalars(launch, scalars);
+      if (!call->getDebugLoc())
+        call->setDebugLoc(fallback->getDebugLoc());
+      watch_launch(call, fallback);
     }
-  for (auto &[variable, scalar] : scalars)
-    if (!scalar.type->isPointerTy())
-      watch_scalar(variable, scalar);
 }
+
 } // namespace mapwise
