@@ -1,5 +1,6 @@
 #include "collect/arrays.h"
 
+#include "collect/names.h"
 #include "collect/sources.h"
 #include "collect/stacks.h"
 #include "model/groups.h"
@@ -12,7 +13,7 @@ const struct array *process_array(const struct process *process, reference array
 
 static const char *unseen_text(const struct process *process, const struct array_record *record) {
   struct storage *storage = process->profile->storage;
-  const char *function = process_text(process, record->unseen_in);
+  const char *function = function_name(process, record->unseen_in);
   function = *function ? function : "a library";
   switch (record->unseen) {
   case ALL_SEEN:
@@ -21,8 +22,10 @@ static const char *unseen_text(const struct process *process, const struct array
     return storage_printf(storage, "%s was given it while a part of it was out of date", function);
   case UNSEEN_DEVICE_ADDRESS:
     return storage_printf(storage, "%s may have been given its device address", function);
+  case UNSEEN_ASSOCIATION:
+    return "omp_target_associate_ptr gave it only a part of an allocation";
   case UNSEEN_NARROW_KERNEL:
-    return "a kernel that numbers its threads got fewer here than it asked for";
+    return "a kernel that numbers its threads has fewer of them here than on a GPU";
   }
   return "some of its accesses were not seen";
 }

@@ -95,7 +95,7 @@ static struct finding *finding_for(const struct process *process, const struct f
       .stack = stack,
       .host_write = frames_of(process, record->host_write),
       .name = variable_name(process, record),
-      .library = process_text(process, record->library),
+      .library = function_name(process, record->library),
       .by_kernel = record->by_kernel,
       .object_end =
           ((int64_t)record->bytes - view->origin) / (int64_t)MAX(view->shape.element_size, 1),

@@ -23,7 +23,8 @@ enum unseen_reason {
   ALL_SEEN,
   UNSEEN_IN_LIBRARY,     /* A library was given it while a part of it was out of date. */
   UNSEEN_DEVICE_ADDRESS, /* A library may have been given its device address. */
-  UNSEEN_NARROW_KERNEL,  /* A kernel that numbers its threads got fewer than it asked for. */
+  UNSEEN_NARROW_KERNEL,  /* A kernel that numbers its threads had fewer than on a GPU. */
+  UNSEEN_ASSOCIATION,    /* Its device copy is a part of an explicit allocation. */
 };
 
 struct array_record {

@@ -142,7 +142,8 @@ enum fault_kind {
   ACCESS_OUT_OF_RANGE,
   MAP_OUT_OF_RANGE,    /* Past what is present, which `other` mapped. */
   SECTION_PAST_OBJECT, /* `bytes` is where the host's object ends, from the site's base. */
-  HOST_POINTER,        /* `bytes` likewise, or 0. */
+  SECTION_BEFORE_OBJECT,
+  HOST_POINTER, /* `bytes` likewise, or 0. */
   HOST_POINTER_IN_STRUCT,
   HOST_FUNCTION, /* `host_write` holds its address. */
   UNMAPPED_LINK_VARIABLE,
@@ -153,7 +154,9 @@ enum fault_kind {
   CLOBBERED,
   FREED_HOST_MEMORY,
   DEVICE_MEMORY_ON_HOST,
-  OTHER_DEVICES_MEMORY,
+  DEVICE_MEMORY_FREED_BY_HOST,
+  HOST_MEMORY_AS_DEVICES, /* In a call such as omp_target_memcpy(). */
+  OTHER_DEVICES_MEMORY,   /* `other` is the call, if no kernel has used it. */
   RELEASED_DEVICE_MEMORY, /* The culprit released it. */
   LOST_SCALAR_WRITE,
   UNSYNCHRONIZED, /* The culprit has `nowait`. `other` is the later directive, if it is one. */

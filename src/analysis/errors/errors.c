@@ -16,6 +16,9 @@ static const struct {
                 [STALE_DOWNLOAD] = {STALE_DATA, word_stale_download},
                 [CLOBBERED] = {CLOBBERED_HOST_DATA, word_clobbering},
                 [SECTION_PAST_OBJECT] = {OUT_OF_RANGE, word_long_section},
+                [SECTION_BEFORE_OBJECT] = {OUT_OF_RANGE, word_early_section},
+                [DEVICE_MEMORY_FREED_BY_HOST] = {WRONG_ADDRESS_SPACE, word_freed_device_memory},
+                [HOST_MEMORY_AS_DEVICES] = {WRONG_ADDRESS_SPACE, word_host_memory_as_devices},
                 [HOST_FUNCTION] = {UNMAPPED_ACCESS, word_host_function},
                 [UNMAPPED_LINK_VARIABLE] = {UNMAPPED_ACCESS, word_link_variable},
                 [FREED_HOST_MEMORY] = {FREED_WHILE_MAPPED, word_freed},
@@ -57,7 +60,9 @@ struct finding *describe_fault(struct storage *storage, const struct seen_fault 
                               : other          ? other
                               : fault->kernel  ? fault->kernel
                                                : site;
-  finding->variable = assigned_variable(storage, site);
+  /* Explicit memory that is associated with an array goes by that array's name. */
+  bool is_associated = site->origin == FROM_API && fault->array && *fault->array->name;
+  finding->variable = is_associated ? fault->array->name : assigned_variable(storage, site);
   finding->directive.place = placed->place;
   finding->place = fault->access.line ? fault->access : finding->directive.place;
   finding->count = fault->count;

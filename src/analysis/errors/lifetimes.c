@@ -27,6 +27,17 @@ void word_freed(const struct error_draft *draft) {
 }
 
 void word_device_memory_on_host(const struct error_draft *draft) {
+  const struct site *copy = draft->fault->other;
+  if (copy) {
+    draft->finding->place = copy->place;
+    draft_blame(draft, copy);
+    draft_message(draft, "%s is used as host memory here, but is device memory from %s",
+                  draft->subject, draft_place(draft, draft->site));
+    draft_cure(draft, is_explicit(copy)
+                          ? "check the order of the call's device numbers"
+                          : "pass a device address with is_device_ptr, and do not map it");
+    return;
+  }
   draft_message(draft, "%s %s %s, which is device memory from %s; with a GPU that crashes",
                 draft->who, draft->verb, draft->elements, draft->place);
   if (is_explicit(draft->site))
@@ -38,7 +49,39 @@ void word_device_memory_on_host(const struct error_draft *draft) {
         draft->site->variable);
 }
 
+void word_freed_device_memory(const struct error_draft *draft) {
+  draft_message(draft, "the host's allocator is told to free %s, which is device memory from %s",
+                draft->subject, draft->place);
+  draft_cure(draft, is_explicit(draft->site) ? "free it with omp_target_free()"
+                                             : "unmap the array, and free it by its host address");
+}
+
+void word_host_memory_as_devices(const struct error_draft *draft) {
+  const struct array *array = draft->fault->array;
+  const char *name = draft->finding->variable = array ? array->name : "";
+  draft_message(draft,
+                "%s is given the host's address of %s as memory of device %" PRIu64
+                "; with a GPU that fails",
+                draft->site->expression, *name ? name : "an array", draft->site->device);
+  draft_cure(draft, "check the order of its device numbers; for a mapped array, "
+                    "omp_get_mapped_ptr() gives the device address");
+}
+
+static void word_call_on_other_device(const struct error_draft *draft, const struct site *call) {
+  draft->finding->place = call->place;
+  draft_blame(draft, call);
+  draft_message(
+      draft, "%s is told device %" PRIu64 " for %s, which is memory of device %" PRIu64 " from %s",
+      call->expression, call->device, draft->subject, draft->site->device,
+      draft_place(draft, draft->site));
+  draft_cure(draft, "give it the device number of %s", draft_place(draft, draft->site));
+}
+
 void word_other_devices_memory(const struct error_draft *draft) {
+  if (draft->fault->other) {
+    word_call_on_other_device(draft, draft->fault->other);
+    return;
+  }
   const struct site *kernel = draft->fault->kernel ? draft->fault->kernel : draft->site;
   draft_blame(draft, kernel);
   draft_message(draft,
@@ -78,5 +121,5 @@ void word_unsynchronized(const struct error_draft *draft) {
                draft_place(draft, fault->other));
   else
     draft_cure(draft, "put '#pragma omp taskwait' before %s",
-               place_seen_from(draft->storage, &draft->finding->place, &draft->finding->place));
+               draft_place_beside(draft, fault->culprit));
 }

@@ -11,6 +11,17 @@ static const char *reached_array(const struct error_draft *draft) {
 
 void word_host_pointer(const struct error_draft *draft) {
   const char *variable = draft->site->variable;
+  if (*draft->fault->name) {
+    const char *name = draft->finding->variable = draft->fault->name;
+    draft_message(draft,
+                  "the kernel at %s %s through %s, which it takes for a device address, but which "
+                  "points to host memory; on a GPU that crashes",
+                  draft->place, draft->verb, name);
+    draft_cure(draft,
+               "at %s, take %s out of is_device_ptr or firstprivate, and map a section of it",
+               draft->place, name);
+    return;
+  }
   if (!*variable) {
     draft->finding->variable = reached_array(draft);
     draft_message(draft, "the kernel at %s %s %s through a host pointer; on a GPU that crashes",

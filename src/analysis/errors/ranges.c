@@ -2,6 +2,8 @@
 #include "analysis/clause_text.h"
 #include "analysis/errors/wording.h"
 
+#include <inttypes.h>
+
 static void word_plain_overrun(const struct error_draft *draft) {
   draft_message(draft, "a kernel %s %s, outside %s from %s", draft->verb, draft->elements,
                 draft->subject, draft->place);
@@ -43,10 +45,23 @@ void word_long_section(const struct error_draft *draft) {
   struct extent object = {MIN(draft->mapped.first, fault->object_end), fault->object_end};
   draft->finding->affected = range_of((struct extent){fault->object_end, fault->affected.end});
   draft->finding->allocated = fault->array ? fault->array->allocated : draft->finding->allocated;
+  if (draft->site->origin == FROM_API) {
+    draft_message(draft, "%s copies %" PRId64 " bytes, and the host's array%s ends after %" PRId64,
+                  draft->site->expression, extent_size(fault->affected),
+                  draft_at_stack(draft, " from", draft->finding->allocated), fault->object_end);
+    draft_cure(draft, "check the length and the offsets, which count bytes");
+    return;
+  }
   draft_message(
       draft, "%s is longer than the host's array: it names %s, and the array%s ends after %s",
       draft->subject, draft->elements, draft_at_stack(draft, " from", draft->finding->allocated),
       section_text(draft->storage, draft->site, object));
   draft_cure(draft,
              "shorten the section, which is written [first:length], or make the array larger");
+}
+
+void word_early_section(const struct error_draft *draft) {
+  draft_message(draft, "%s begins before the host's array: %s lies outside it", draft->subject,
+                draft->elements);
+  draft_cure(draft, "raise the section's lower bound, or leave room before the pointer");
 }

@@ -75,17 +75,27 @@ static char *plain_function(const char *name) {
   return scope ? memmove(plain, scope + 1, strlen(scope)) : plain;
 }
 
+static bool is_in_function(const struct site *site, const struct location *frame) {
+  g_autofree char *own = plain_function(site->function), *other = plain_function(frame->function);
+  return g_str_equal(own, other) && g_str_equal(site->place.file, frame->place.file);
+}
+
+const char *draft_place_beside(const struct error_draft *draft, const struct site *site) {
+  const struct place *own = &draft->finding->place;
+  FOR_EACH(const struct location, frame, draft->fault->stack)
+    if (site && draft->fault->access.line && is_in_function(site, frame))
+      return place_seen_from(draft->storage, own, &frame->place);
+  return place_seen_from(draft->storage, own, own);
+}
+
 /* Of the clauses that give the array's range in a frame's function, the one that mapped it. */
 static const struct site *clause_in_scope(const struct seen_fault *fault,
                                           const struct location *frame) {
   const struct site *found = NULL;
-  g_autofree char *function = plain_function(frame->function);
   FOR_EACH(const struct site, site, fault->array_sites) {
-    g_autofree char *own = plain_function(site->function);
     bool has_range =
         is_editable(site) && site->evidence && !extent_is_empty(site->evidence->usage.mapped);
-    if (has_range && g_str_equal(own, function) &&
-        g_str_equal(site->place.file, frame->place.file) && found != fault->site &&
+    if (has_range && is_in_function(site, frame) && found != fault->site &&
         (!found || site == fault->site ||
          extent_size(site->evidence->usage.mapped) > extent_size(found->evidence->usage.mapped)))
       found = site;

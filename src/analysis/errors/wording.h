@@ -21,9 +21,9 @@ struct error_draft {
 typedef void error_wording(const struct error_draft *draft);
 error_wording word_overrun, word_extension, word_host_pointer, word_pointer_member,
     word_uninitialized, word_stale_device, word_stale_host, word_stale_download, word_clobbering,
-    word_long_section, word_host_function, word_link_variable, word_freed,
-    word_device_memory_on_host, word_other_devices_memory, word_released_memory, word_lost_write,
-    word_unsynchronized;
+    word_long_section, word_early_section, word_freed_device_memory, word_host_memory_as_devices,
+    word_host_function, word_link_variable, word_freed, word_device_memory_on_host,
+    word_other_devices_memory, word_released_memory, word_lost_write, word_unsynchronized;
 
 G_GNUC_PRINTF(2, 3) void draft_message(const struct error_draft *draft, const char *format, ...);
 G_GNUC_PRINTF(2, 3) void draft_cure(const struct error_draft *draft, const char *format, ...);
@@ -47,6 +47,9 @@ const char *draft_at_stack(const struct error_draft *draft, const char *words,
 /* `words` and a site's place, or nothing if that is not known. */
 const char *draft_at_site(const struct error_draft *draft, const char *words,
                           const struct site *site);
+
+/* The fault's place in the function that holds a site: the call that led to it, or else its own. */
+const char *draft_place_beside(const struct error_draft *draft, const struct site *site);
 
 /* A cure that puts a data directive before the fault's access. It names the array as a clause in
  * that function does, or else in a caller's, so that it compiles. `start` is the text up to that

@@ -1,6 +1,7 @@
 #include "inside/audit/arrays.h"
 
 #include "base/basics.h"
+#include "inside/audit/faults.h"
 #include "inside/audit/objects.h"
 #include "inside/audit/shadow.h"
 #include "inside/core/ledger_writer.h"
@@ -81,6 +82,22 @@ struct live_array *array_for(struct span host, const struct site_record *site) {
   array->record->instances++;
   set_bounds(array, object.storage == STORAGE_UNKNOWN ? host : object.memory);
   return latest = array;
+}
+
+void array_check_bounds(const struct live_array *array, struct span section, uintptr_t base,
+                        struct site_record *site, stack_id stack) {
+  struct fault fault = {SECTION_PAST_OBJECT,   site, .memory = section, base, .outer = stack,
+                        .array = array->record};
+  bool is_around_base = section.begin < base && base < section.end;
+  uintptr_t begin = is_around_base ? object_at(base, false).memory.begin : 0;
+  if (begin > section.begin) {
+    fault.kind = SECTION_BEFORE_OBJECT;
+    fault.memory.end = begin;
+    fault.array = NULL;
+    fault_report(&fault);
+  } else if (section.end > array->host.end && array->record->storage != STORAGE_UNKNOWN) {
+    fault_report(&fault)->bytes = array->host.end - base;
+  }
 }
 
 void array_mark_unseen(struct array_record *array, enum unseen_reason reason,

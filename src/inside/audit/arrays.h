@@ -47,6 +47,10 @@ struct live_array *array_for(struct span host, const struct site_record *site);
 
 void array_remove(struct live_array *array);
 
+/* Reports a section, with its variable's element 0 at `base`, that leaves the host's object. */
+void array_check_bounds(const struct live_array *array, struct span section, uintptr_t base,
+                        struct site_record *site, stack_id stack);
+
 /* Its sites get no advice from now on. `function` may be NULL. */
 void array_mark_unseen(struct array_record *array, enum unseen_reason reason, const char *function);
 

@@ -144,10 +144,23 @@ void buffer_create_global(int device, struct span host, uintptr_t device_address
   }
 }
 
-void buffer_retire(struct device_buffer *buffer) {
+static void delist(struct device_buffer *buffer) {
   if (span_size(buffer->host))
     span_set_remove(&by_host[buffer->device], &buffer->host);
   *recent_slot(buffer->host.begin) = NULL;
+}
+
+void buffer_associate(struct device_buffer *buffer, struct span host) {
+  delist(buffer);
+  buffer->host = host;
+  buffer->distance = span_size(host) ? buffer->memory.begin - host.begin : 0;
+  buffer->host_freed = false;
+  enlist(buffer);
+  shadow_change(buffer->memory, READ_SEEN | WRITE_SEEN, 0);
+}
+
+void buffer_retire(struct device_buffer *buffer) {
+  delist(buffer);
   shadow_set(buffer->memory, 0);
   arena_free(arena_slot_at(buffer->memory.begin),
              buffer->escaped || buffer->parts->site->origin == FROM_API ||

@@ -46,6 +46,10 @@ void *buffer_claim_memory(size_t bytes);
 struct device_buffer *buffer_create(struct mapping *mapping, const struct construct *construct);
 void buffer_create_global(int device, struct span host, uintptr_t device_address, const char *name);
 
+/* Makes an explicit allocation the copy of a host range of its size, or of none if that is empty.
+ */
+void buffer_associate(struct device_buffer *buffer, struct span host);
+
 /* The buffer stays with its slot, to name what a later access was aimed at. */
 void buffer_retire(struct device_buffer *buffer);
 

@@ -16,15 +16,6 @@ static bool copies(const struct construct *construct, const struct clause *claus
          construct->kind != (direction == UP ? EXIT_CONSTRUCT : ENTER_CONSTRUCT);
 }
 
-static void check_bounds(const struct construct *construct, const struct clause *clause,
-                         const struct live_array *array) {
-  if (clause->host.end <= array->host.end || array->record->storage == STORAGE_UNKNOWN)
-    return;
-  fault_report(&(struct fault){SECTION_PAST_OBJECT, clause->site, .memory = clause->host,
-                               clause->base, .outer = construct->stack, .array = array->record})
-      ->bytes = array->host.end - clause->base;
-}
-
 /* The buffer is left over from an object that had this address before. */
 static void adopt(struct device_buffer *buffer) {
   buffer->host_freed = false;
@@ -48,7 +39,7 @@ static void check_clause(const struct construct *construct, const struct clause 
   struct live_array *array = array_for(clause->host, clause->site);
   /* Device memory alone may be as large as the program likes. */
   if (moves || clause->type & MAP_TO)
-    check_bounds(construct, clause, array);
+    array_check_bounds(array, clause->host, clause->base, clause->site, construct->stack);
   if (buffer && !(clause->type & MAP_IMPLICIT) && !span_contains(buffer->host, clause->host))
     fault_report(&(struct fault){MAP_OUT_OF_RANGE, clause->site, buffer->parts->site, clause->host,
                                  clause->base, .outer = construct->stack, .array = array->record});
@@ -106,7 +97,7 @@ void clauses_link(const struct construct *construct) {
 
 void clauses_note_ranges(const struct construct *construct) {
   FOR_EACH_CLAUSE(clause, construct)
-  evidence_note_range(clause);
+    evidence_note_range(clause);
 }
 
 struct site_record *clause_releasing(const struct construct *construct,
@@ -114,7 +105,7 @@ struct site_record *clause_releasing(const struct construct *construct,
   /* A mapper can bring millions of clauses. */
   if (construct && construct->count <= 1000)
     FOR_EACH_CLAUSE(clause, construct)
-  if (span_size(span_overlap(clause->host, buffer->host)))
-    return clause->site;
+      if (span_size(span_overlap(clause->host, buffer->host)))
+        return clause->site;
   return NULL;
 }

@@ -4,8 +4,10 @@
 #include "inside/audit/evidence.h"
 #include "inside/audit/floor.h"
 #include "inside/audit/host_values.h"
+#include "inside/audit/objects.h"
 #include "inside/audit/ordering.h"
 #include "inside/audit/stale.h"
+#include "inside/core/ledger_writer.h"
 
 enum { UPLOAD_CLEARS = READ_SEEN | WRITE_SEEN | DIRTY | VALID };
 
@@ -104,7 +106,7 @@ static void upload_to_copy(struct device_buffer *buffer, const struct transfer *
   /* Sending old values over results that have served is a reset. */
   if (buffer->unseen || (buffer->results_read && !found.has_changes)) {
     FOR_EACH_LINE(line, found.results)
-    shadow_update(line.at, stale_bytes(line), HOST_STATE, HOST_WATCHED);
+      shadow_update(line.at, stale_bytes(line), HOST_STATE, HOST_WATCHED);
   } else if (span_size(found.results)) {
     buffer->zeroed = is_zero(found.results);
     stale_results_lost(buffer, found.results, OVERWROTE_RESULTS, transfer->site);
@@ -159,6 +161,29 @@ static void check_order(const struct construct *construct, const struct device_b
                    &who);
 }
 
+/* The host offload device copies between any two addresses. A GPU needs each on its own side. */
+static void check_sides(const struct construct *construct, const struct device_buffer *buffer,
+                        const struct transfer *transfer) {
+  struct span memory = transfer->device_memory;
+  const struct device_buffer *as_host = in_arena(transfer->host) ? buffer_at(transfer->host) : NULL;
+  struct fault fault = {.other = transfer->site, .outer = construct->stack};
+  if (as_host) {
+    fault.kind = DEVICE_MEMORY_ON_HOST;
+    fault.site = as_host->parts->site;
+  } else if (buffer && !transfer->clause && buffer->device != transfer->site->device) {
+    fault.kind = OTHER_DEVICES_MEMORY;
+    fault.site = buffer->parts->site;
+  } else if (!buffer && !in_arena(memory.begin) && !(*shadow_of(memory.begin) & DEVICE_OWN) &&
+             object_at(memory.begin, false).storage != STORAGE_UNKNOWN) {
+    const struct live_array *array = array_at(memory.begin);
+    fault.kind = HOST_MEMORY_AS_DEVICES;
+    fault.site = transfer->site;
+    fault.array = array ? array->record : NULL;
+  }
+  if (fault.site && !ledger->shared_memory)
+    fault_report(&fault);
+}
+
 /* The step of the copy that this thread is making, or NULL if it is of no array. */
 static _Thread_local struct step_record *step;
 
@@ -173,9 +198,12 @@ struct span copy_begins(const struct construct *construct, const struct transfer
     }
     return host;
   }
+  check_sides(construct, buffer, transfer);
   /* Writing to freed memory is a fault of the free's. */
   bool is_gone = buffer && buffer->host_freed && transfer->direction == DOWN;
   struct live_array *array = span_size(host) && !is_gone ? array_for(host, transfer->site) : NULL;
+  if (array && !transfer->clause)
+    array_check_bounds(array, host, host.begin, transfer->site, construct->stack);
   if (array) {
     shadow_mark_pages(host, CARD_MARKED);
     step = history_step(transfer->direction == UP ? STEP_UPLOAD : STEP_DOWNLOAD, array->record,

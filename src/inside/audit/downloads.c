@@ -62,7 +62,7 @@ FOR_EACH_CPU static void bring_to_copy(const struct download *download, struct b
       old = outdated & ~restored;
       if (old && is_coherent(buffer) && !same_values(buffer, line.at, old))
         report_old_values(download, byte_hull(memory, old));
-      old &= stale;
+      old = stale && stale_is_lost_write(byte_hull(line.at, stale)) ? stale : old & stale;
       /* Values differ for no known reason if a library, or a race between threads, made them. */
       uint64_t clean = filled & ~dirty & ~outdated;
       if (clean && !buffer->has_attachments)

@@ -2,6 +2,8 @@
 
 #include "inside/audit/arrays.h"
 #include "inside/audit/buffers.h"
+#include "inside/audit/hooked_code.h"
+#include "inside/audit/host_accesses.h"
 #include "inside/audit/kernels.h"
 #include "inside/audit/lifetimes.h"
 #include "inside/audit/objects.h"
@@ -169,7 +171,12 @@ EXPORT void *realloc(void *memory, size_t bytes) {
 }
 
 EXPORT void free(void *memory) {
-  if (!memory || (watching && in_arena((uintptr_t)memory)) || !original()->free)
+  if (watching && in_arena((uintptr_t)memory)) {
+    if (hooked_module_at((uintptr_t)CALLER))
+      host_frees_device_memory((uintptr_t)memory, CALLER);
+    return;
+  }
+  if (!memory || !original()->free)
     return;
   heap_releasing(memory, CALLER);
   original()->free(memory);

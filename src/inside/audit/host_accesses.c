@@ -15,13 +15,20 @@ static void report_device_memory(struct span span, struct fault fault) {
   if (!buffer || ledger->shared_memory)
     return;
   const struct buffer_part *part = buffer_part_at(buffer, span.begin);
-  fault.kind = DEVICE_MEMORY_ON_HOST;
   fault.site = part->site;
   fault.memory = span;
   fault.base = part->base;
   fault_report(&fault);
   /* What follows from this bug is no second one. */
   buffer->unseen = buffer->escaped = true;
+}
+
+void host_frees_device_memory(uintptr_t address, const void *caller) {
+  if (!tracer_lock_unless_mine())
+    return;
+  report_device_memory(span_at(address),
+                       (struct fault){DEVICE_MEMORY_FREED_BY_HOST, .access = caller});
+  tracer_unlock();
 }
 
 /* Whether any byte is of a kind that the access changes. */
@@ -49,7 +56,8 @@ static void note_place(struct span span, bool writes, const void *caller) {
 }
 
 void host_access(struct span span, bool writes, const void *caller, const char *library) {
-  const struct fault who = {.access = caller, .library = library, .writes = writes};
+  const struct fault who = {DEVICE_MEMORY_ON_HOST, .access = caller, .library = library,
+                            .writes = writes};
   if (in_arena(span.begin)) {
     report_device_memory(span, who);
     return;

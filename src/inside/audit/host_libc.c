@@ -3,8 +3,8 @@
 #include "inside/core/interpose.h"
 
 #include <stdio.h>
-#include <unistd.h>
 #include <sys/uio.h>
+#include <unistd.h>
 
 DEFINE_EARLY_ORIGINAL(fread)
 DEFINE_EARLY_ORIGINAL(fwrite)

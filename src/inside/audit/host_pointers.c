@@ -90,6 +90,15 @@ static void consider_clause(struct suspect *suspect, const struct clause *clause
     }
 }
 
+/* `is_device_ptr` and `firstprivate` pass a pointer as it is. */
+static void consider_literals(struct suspect *suspect) {
+  const struct map_arguments *maps = kernel.construct->maps;
+  for (size_t i = 0; maps->names && i < kernel.construct->key.clause_count; i++)
+    if (((uint64_t)maps->types[i] & (MAP_LITERAL | MAP_IMPLICIT)) == MAP_LITERAL)
+      consider(suspect, (uintptr_t)maps->bases[i],
+               (struct fault){HOST_POINTER, kernel.site, .name = maps->names[i]});
+}
+
 static void report_host_pointer(uintptr_t address, bool writes, const void *access) {
   struct host_object object = object_at(address, false);
   const char *link = span_size(object.memory) ? images_link_variable(object.memory.begin) : NULL;
@@ -100,6 +109,8 @@ static void report_host_pointer(uintptr_t address, bool writes, const void *acce
     suspect.lowest = object.memory.begin - LINE_BYTES;
   for (size_t i = 0; i < kernel.construct->count && !link; i++)
     consider_clause(&suspect, &kernel.construct->clauses[i]);
+  if (!link)
+    consider_literals(&suspect);
   struct live_array *array = array_at(address);
   const struct device_buffer *bypassed = buffer_of_host(kernel.device, span_at(address));
   if (array)

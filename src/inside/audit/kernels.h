@@ -7,7 +7,11 @@
 
 /* What a kernel has asked the runtime, and whether it has fewer threads than its clauses say. */
 enum numbering_use {
-  TEAM_NUMBER = 0x1, TEAM_COUNT = 0x2, THREAD_NUMBER = 0x4, THREAD_COUNT = 0x8, GOT_FEWER = 0x10
+  TEAM_NUMBER = 0x1,
+  TEAM_COUNT = 0x2,
+  THREAD_NUMBER = 0x4,
+  THREAD_COUNT = 0x8,
+  GOT_FEWER = 0x10
 };
 
 struct running_kernel {

@@ -11,12 +11,12 @@
 /* A use is three characters: `r` or `w`, the pointer's argument, and the argument that gives the
  * size. That is in bytes, or else: */
 enum {
-  STRING = 's',    /* Up to the end of the string. */
-  PRODUCT = '*',   /* The product of the next two arguments. */
-  MPI_ITEMS = 'm', /* The next two are a count and an MPI type. */
+  STRING = 's',       /* Up to the end of the string. */
+  PRODUCT = '*',      /* The product of the next two arguments. */
+  MPI_ITEMS = 'm',    /* The next two are a count and an MPI type. */
   MPI_OPERANDS = 'o', /* They come after the next argument. */
   MPI_IN_PLACE = 'i', /* As MPI_ITEMS, if the first argument is MPI_IN_PLACE. */
-  MPI_AT_ROOT = 'b', /* As MPI_ITEMS, if a root and a communicator follow and this is that root. */
+  MPI_AT_ROOT = 'b',  /* As MPI_ITEMS, if a root and a communicator follow and this is that root. */
 };
 
 static const struct exact_function {
@@ -50,7 +50,8 @@ static const struct {
   enum function_class class;
 } classes[] = {
     /* The audit stands in front of these, and of the allocators. */
-    {"@(read|write|pwrite?(64)|writev|fread|fwrite|free|?(re|c|m|aligned_)alloc|reallocarray|munmap|_Z[nd][wal]*)",
+    {"@(read|write|pwrite?(64)|writev|fread|fwrite|free|?(re|c|m|aligned_)alloc|reallocarray|"
+     "munmap|_Z[nd][wal]*)",
      TOUCHES_NOTHING},
     {"@(madvise|m?(un)lock|mprotect|malloc_usable_size|pthread_create|sysconf)", TOUCHES_NOTHING},
     {"MPI_@(Wtime|Wtick|Barrier|Init*|Finalize*|Comm_*|Type_*|Cart_*|Dims_create)",

@@ -17,7 +17,7 @@ enum function_class {
 struct function_facts {
   enum function_class class;
   bool communicates; /* With other processes, so it cannot be tried. */
-  bool is_system; /* It uses no pointer but those that it is given now. */
+  bool is_system;    /* It uses no pointer but those that it is given now. */
 };
 
 /* Takes no lock. */

@@ -8,11 +8,11 @@
 #include "inside/audit/known_functions.h"
 #include "inside/audit/ordering.h"
 #include "inside/audit/stale.h"
+#include "inside/audit/trial.h"
 #include "inside/core/ledger_writer.h"
 #include "inside/core/memory.h"
-#include "inside/core/tracer_lock.h"
-#include "inside/audit/trial.h"
 #include "inside/core/records.h"
+#include "inside/core/tracer_lock.h"
 
 #include <errno.h>
 
@@ -191,7 +191,8 @@ static void take_results(const struct trial *trial, const struct hooked_call *ca
                          struct call_site *site, const void *caller) {
   site->was_tried |= trial->returned;
   site->written_bytes = 0;
-  for (const struct trial_array *seen = trial->arrays; seen < trial->arrays + trial->count; seen++) {
+  for (const struct trial_array *seen = trial->arrays; seen < trial->arrays + trial->count;
+       seen++) {
     struct live_array *array = seen->lowest_access ? array_at(seen->host.begin) : NULL;
     if (!array)
       continue;
@@ -212,7 +213,8 @@ static bool try_call(struct hooked_call *call, bool is_system, const void *calle
   static struct trial trial;
   static double seconds_spent;
   struct call_site *site = (struct call_site *)record_slots(
-      &(struct record_key){RECORD_STEP, UINT32_MAX - 1, {(uintptr_t)caller, (uintptr_t)call->callee}},
+      &(struct record_key){
+          RECORD_STEP, UINT32_MAX - 1, {(uintptr_t)caller, (uintptr_t)call->callee}},
       sizeof *site / sizeof(void *));
   bool is_due = site->calls < ALWAYS_TRIED || !(site->calls & (site->calls - 1));
   if (is_due && !kernel.construct && has_time(seconds_spent, site->calls ? 0.25 : 10)) {

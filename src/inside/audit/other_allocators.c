@@ -2,6 +2,7 @@
 
 #include "inside/audit/buffers.h"
 #include "inside/audit/heap.h"
+#include "inside/audit/host_accesses.h"
 #include "inside/audit/kernels.h"
 #include "inside/core/interpose.h"
 #include "inside/core/modules.h"
@@ -23,6 +24,8 @@
   }
 #define OPERATOR_DELETE(name)                                                                      \
   EXPORT void name(void *memory, uintptr_t second, uintptr_t third) {                              \
+    if (in_arena((uintptr_t)memory))                                                               \
+      host_frees_device_memory((uintptr_t)memory, CALLER);                                         \
     heap_releasing(memory, CALLER);                                                                \
     ORIGINAL(name)(memory, second, third);                                                         \
   }

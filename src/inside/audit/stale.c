@@ -31,7 +31,7 @@ void stale_move(struct span host, uintptr_t distance) {
 }
 
 FOR_EACH_CPU struct span stale_keep_differences(const struct device_buffer *buffer,
-                                                 struct span host) {
+                                                struct span host) {
   struct span lost = {0};
   FOR_EACH_LINE(line, host) {
     uintptr_t memory = line.at + buffer->distance;

@@ -56,7 +56,8 @@ static void note_access(struct trial_array *array, uintptr_t address, bool write
     array->stale_read = address;
   if (!writes)
     return;
-  /* The signal does not tell the access's width. A page that is all stale is taken to be a result. */
+  /* The signal does not tell the access's width. A page that is all stale is taken to be a result.
+   */
   struct span written = count_stale(page_around(address)) == PAGE_BYTES
                             ? page_around(address)
                             : span_of((void *)address, WIDEST_ACCESS);
@@ -113,7 +114,8 @@ static bool catch_signals(void) {
     sigdelset(&blocked, caught[i]);
   }
   return sigaltstack(&(stack_t){stack, 0, sizeof stack}, NULL) == 0 &&
-         setitimer(ITIMER_PROF, &(struct itimerval){.it_value = {0, MOST_MICROSECONDS}}, NULL) == 0 &&
+         setitimer(ITIMER_PROF, &(struct itimerval){.it_value = {0, MOST_MICROSECONDS}}, NULL) ==
+             0 &&
          sigprocmask(SIG_SETMASK, &blocked, NULL) == 0;
 }
 
@@ -138,8 +140,8 @@ static bool forbid_system_calls(void) {
                                        ALLOW_IF(BPF_JSET, MAP_ANONYMOUS),
                                        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_TRAP)};
   return prctl(PR_SET_DUMPABLE, 0) == 0 && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
-         prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER,
-               &(struct sock_fprog){COUNT_OF(rules), rules}) == 0;
+         prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){COUNT_OF(rules), rules}) ==
+             0;
 }
 
 struct shared_memory {
@@ -154,7 +156,8 @@ static bool find_shared_memory(struct shared_memory *shared) {
     return false;
   char *line = NULL, *rest;
   shared->count = 0;
-  for (size_t room = 0; shared->count < COUNT_OF(shared->ranges) && getline(&line, &room, maps) > 0;) {
+  for (size_t room = 0;
+       shared->count < COUNT_OF(shared->ranges) && getline(&line, &room, maps) > 0;) {
     uintptr_t begin = strtoul(line, &rest, 16), end = strtoul(rest + 1, &rest, 16);
     if (rest[2] == 'w' && rest[4] == 's')
       shared->ranges[shared->count++] = (struct span){begin, end};

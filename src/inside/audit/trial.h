@@ -25,7 +25,8 @@ struct trial {
 };
 
 /* Returns twice, like fork(). The child gets true, and must go on to the call. The parent gets
- * false once the child has ended, with what it saw filled in. Needs the lock, which the child keeps.
+ * false once the child has ended, with what it saw filled in. Needs the lock, which the child
+ * keeps.
  */
 bool trial_start(struct trial *trial);
 

@@ -25,8 +25,9 @@ DEFINE_EARLY_ORIGINAL(fexecve)
 #define PRELOAD "LD_PRELOAD="
 
 /* The command's variables, as "NAME=value", and the tracer's own file. */
-static const char *const names[] = {SESSION_VARIABLE "=", AUDIT_VARIABLE "=", TIMELINE_VARIABLE "=",
-                                    "LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD=", "LIBOMP_USE_HIDDEN_HELPER_TASK="};
+static const char *const names[] = {
+    SESSION_VARIABLE "=", AUDIT_VARIABLE "=", TIMELINE_VARIABLE "=",
+    "LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD=", "LIBOMP_USE_HIDDEN_HELPER_TASK="};
 static char *variables[COUNT_OF(names)];
 static const char *library;
 

@@ -86,6 +86,7 @@ void construct_init_directive(struct construct *construct, enum construct_kind k
                          maps->names ? (uintptr_t)kernel : signature_of(maps, count, kernel)};
   init(construct, kind, key, caller);
   construct->kernel = kernel;
+  construct->maps = maps;
   struct site_record **sites = sites_of(key) + 1;
   for (size_t i = 0; i < count; i++) {
     uint64_t type = (uint64_t)maps->types[i];

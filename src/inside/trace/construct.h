@@ -38,7 +38,8 @@ struct construct {
   size_t count, capacity, cursor;
   bool launched;          /* After its kernel, a construct's mappers run a second time. */
   int32_t teams, threads; /* What a kernel asks for; not positive if it leaves that open. */
-  uint32_t stack;         /* The audit's number for its call stack. */
+  const struct map_arguments *maps; /* A directive's, with the literals that are no clauses. */
+  uint32_t stack;                   /* The audit's number for its call stack. */
   struct construct *outer;
   struct clause inline_clauses[INLINE_CLAUSES];
 };

@@ -6,6 +6,7 @@
 #include "llvm/map_types.h"
 
 #include <llvm/ADT/SmallPtrSet.h>
+#include <llvm/Analysis/ValueTracking.h>
 
 namespace mapwise {
 namespace {
@@ -58,7 +59,8 @@ SmallVector<const Use *> captures_of(Value *value) {
 Argument *pointer_receiver(const Use &use) {
   auto *call = dyn_cast<CallBase>(use.getUser());
   Function *callee = call && call->isArgOperand(&use) ? call->getCalledFunction() : nullptr;
-  bool is_known = callee && !callee->isDeclaration() && call->getArgOperandNo(&use) < callee->arg_size();
+  bool is_known =
+      callee && !callee->isDeclaration() && call->getArgOperandNo(&use) < callee->arg_size();
   return is_known ? callee->getArg(call->getArgOperandNo(&use)) : receiver(use);
 }
 
@@ -71,16 +73,24 @@ public:
 
 private:
   unsigned line;
-  SmallPtrSet<Argument *, 8> visited;
+  SmallPtrSet<Value *, 8> visited;
 
   void visit_parameter(Argument *parameter) {
     AllocaInst *home = visited.insert(parameter).second ? home_of(parameter) : nullptr;
-    if (home && !parameter->getType()->isPointerTy())
-      visit_address(home);
+    if (home && parameter->getType()->isPointerTy())
+      visit_pointer(home);
     else if (home)
-      for (User *user : home->users())
-        if (isa<LoadInst>(user))
-          visit_address(user);
+      visit_address(home);
+  }
+
+  // A variable that holds the scalar's address, if it never holds another.
+  void visit_pointer(Value *pointer) {
+    if (!isa<AllocaInst>(pointer) || count_if(pointer->users(), IsaPred<StoreInst>) != 1 ||
+        !visited.insert(pointer).second)
+      return;
+    for (User *user : pointer->users())
+      if (isa<LoadInst>(user))
+        visit_address(user);
   }
 
   // A construct within the kernel takes a copy on purpose, unless it is part of the same directive.
@@ -107,6 +117,8 @@ private:
         stored = cast->getOperand(0);
       assigns |= (stored && stored != address && !isa<Argument>(stored)) ||
                  isa<AtomicRMWInst, AtomicCmpXchgInst>(user);
+      if (stored == address)
+        visit_pointer(store->getPointerOperand());
       if (Argument *parameter = pointer_receiver(use))
         visit_parameter(parameter);
       if (isa<LoadInst>(user))
@@ -115,18 +127,19 @@ private:
   }
 };
 
+LoadInst *read_behind(Value *value) {
+  auto *cast = dyn_cast<CastInst>(value);
+  return cast ? read_behind(cast->getOperand(0)) : dyn_cast<LoadInst>(value);
+}
+
 // The host's read of the variable that an argument was made from, or null.
 LoadInst *source_of(Value *argument) {
   auto *load = dyn_cast<LoadInst>(argument);
   if (!load || !isa<AllocaInst>(load->getPointerOperand()))
     return nullptr;
   for (User *user : load->getPointerOperand()->users())
-    if (auto *store = dyn_cast<StoreInst>(user)) {
-      Value *value = store->getValueOperand();
-      while (auto *cast = dyn_cast<CastInst>(value))
-        value = cast->getOperand(0);
-      return dyn_cast<LoadInst>(value);
-    }
+    if (auto *store = dyn_cast<StoreInst>(user))
+      return read_behind(store->getValueOperand());
   return nullptr;
 }
 
@@ -141,10 +154,12 @@ Constant *table_of(CallBase *launch, StringRef name) {
 
 // If the launch fails, the host runs its own copy of the kernel, with the same arguments.
 CallBase *fallback_of(CallBase *launch) {
-  for (BasicBlock *next : successors(launch->getParent()))
-    if (auto *call = dyn_cast<CallBase>(&next->front());
-        call && is_outlined(call->getCalledFunction()))
-      return call;
+  auto *branch = dyn_cast<BranchInst>(launch->getParent()->getTerminator());
+  if (branch && branch->isConditional())
+    for (Instruction &instruction : *branch->getSuccessor(0))
+      if (auto *call = dyn_cast<CallBase>(&instruction);
+          call && is_outlined(call->getCalledFunction()))
+        return call;
   return nullptr;
 }
 
@@ -169,8 +184,11 @@ void watch_scalar(CallBase *launch, LoadInst *read, const ScalarUses &uses, Cons
   if (!uses.assigns || !name)
     return;
   IRBuilder<> builder(launch->getNextNode());
-  call_hook(builder, "mapwise_host_scalar_assigned",
-            {read->getPointerOperand(), size_of(read), name});
+  // In a task, the fallback makes its arguments itself, and may be alone in knowing the address.
+  auto *address = dyn_cast<Instruction>(read->getPointerOperand());
+  if (!address || !is_contained(successors(launch->getParent()), address->getParent()))
+    call_hook(builder, "mapwise_host_scalar_assigned",
+              {read->getPointerOperand(), size_of(read), name});
 }
 
 void watch_launch(CallBase *launch, CallBase *fallback) {
@@ -178,10 +196,9 @@ void watch_launch(CallBase *launch, CallBase *fallback) {
   Constant *names = table_of(launch, "offload_mapnames");
   if (!types || !names || !fallback->getDebugLoc())
     return;
-  constexpr uint64_t is_parameter = 0x20;
   for (unsigned i = 0, next = 0; i < types->getNumElements() && next < fallback->arg_size(); i++) {
     uint64_t type = types->getElementAsInteger(i);
-    if (!(type & is_parameter))
+    if (!(type & MAP_KERNEL_ARGUMENT))
       continue;
     const Use &argument = fallback->getArgOperandUse(next++);
     LoadInst *read = argument->getType()->isIntegerTy() ? source_of(argument) : nullptr;
@@ -191,18 +208,33 @@ void watch_launch(CallBase *launch, CallBase *fallback) {
   }
 }
 
+StoreInst *only_store_of(Value *value) {
+  User *user = value->hasOneUse() ? value->user_back() : nullptr;
+  return isa_and_nonnull<CastInst>(user) ? only_store_of(user) : dyn_cast_or_null<StoreInst>(user);
+}
+
+// Clang also copies a task's scalars into temporaries, which are no variables of the source.
+void mark_temporary_copies(Value *variable, const Function *function) {
+  for (User *user : SmallVector<User *>(variable->users())) {
+    auto *read = dyn_cast<LoadInst>(user);
+    StoreInst *store = read && read->getFunction() == function ? only_store_of(read) : nullptr;
+    Value *copy = store ? getUnderlyingObject(store->getPointerOperand()) : nullptr;
+    if (isa_and_nonnull<AllocaInst>(copy) && !read->isVolatile() && !copy->isUsedByMetadata())
+      mark_as_copying(read, read, nullptr);
+  }
+}
+
 // A task's firstprivate scalars are stored into the memory that the runtime gives it.
 void watch_task_copies(Value *task, bool is_target) {
   for (User *user : SmallVector<User *>(task->users())) {
     auto *store = dyn_cast<StoreInst>(user);
-    Value *value = store ? store->getValueOperand() : nullptr;
-    while (auto *cast = dyn_cast_or_null<CastInst>(value))
-      value = cast->getOperand(0);
-    auto *read = dyn_cast_or_null<LoadInst>(value);
-    if (read && !read->getType()->isPointerTy())
+    LoadInst *read = store ? read_behind(store->getValueOperand()) : nullptr;
+    if (read && !read->getType()->isPointerTy()) {
       mark_as_copying(read, store, is_target ? task : nullptr);
-    else if (isa<GetElementPtrInst>(user))
+      mark_temporary_copies(read->getPointerOperand(), read->getFunction());
+    } else if (isa<GetElementPtrInst>(user)) {
       watch_task_copies(user, is_target);
+    }
   }
 }
 
