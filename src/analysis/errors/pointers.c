@@ -88,7 +88,7 @@ static bool is_in_closure(const struct seen_fault *fault) {
 }
 
 static void word_closure(const struct error_draft *draft, const char *member) {
-  const char *captured = draft->finding->variable = strrchr(member, '.') + 1;
+  const char *captured = draft->finding->variable = storage_text(draft->storage, strrchr(member, '.') + 1);
   draft_message(draft,
                 "a kernel %s through %s, a host pointer that a lambda or function object holds: "
                 "mapping %s at %s "
