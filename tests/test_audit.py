@@ -20,7 +20,7 @@ def test_the_example_of_pwr015(here):
         "severity": "waste", "line": 9, "mapped": [0, 100], "used": [0, 50], "wasted_bytes": 200,
         "suggestion": "map(to: A[0:50])"}.items()
     assert "sum[50:50] is overwritten" in profile["run"].stderr
-    assert "1,200 bytes moved, 600 needed" in profile["run"].stderr
+    assert "1,200 bytes moved, 404 needed" in profile["run"].stderr
 
 
 @pytest.mark.parametrize("source, suggestions", [
@@ -96,6 +96,7 @@ CALLS_HELPER = """
       int in[100] = {1}, out[100];
       #pragma omp target map(to: in) map(from: out)
       { out[0] = in[0]; helper(in, out); }
+      return out[0] != 1;
     }"""
 HELPER = """#pragma omp declare target
     void helper(const int *in, int *out) { for (int i = 0; i < 100; i++) out[i] = in[i]; }

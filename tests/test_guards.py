@@ -45,7 +45,7 @@ def test_the_tracer_follows_into_a_cleared_environment(here, call):
 
 def test_an_audit_follows_into_a_cleared_environment(here):
     here.build("audit", HALF_USED)
-    assert "600 needed" in here.mapwise("audit", "--", "env", "-i", "./app", status=1).stderr
+    assert "404 needed" in here.mapwise("audit", "--", "env", "-i", "./app", status=1).stderr
 
 
 def untraced(here, *command):

@@ -13,7 +13,7 @@ const struct array *process_array(const struct process *process, reference array
 
 static const char *unseen_text(const struct process *process, const struct array_record *record) {
   struct storage *storage = process->profile->storage;
-  const char *function = function_name(process, record->unseen_in);
+  const char *function = function_name(storage, process_text(process, record->unseen_in));
   function = *function ? function : "a library";
   switch (record->unseen) {
   case ALL_SEEN:

@@ -4,6 +4,7 @@
 #include "collect/arrays.h"
 #include "collect/evidence.h"
 #include "collect/names.h"
+#include "collect/sources.h"
 #include "collect/stacks.h"
 #include "ledger/arrays.h"
 
@@ -73,12 +74,25 @@ static const char *variable_name(const struct process *process, const struct fau
   return storage_text(process->profile->storage, name);
 }
 
+static char *faulty_member(const struct fault_record *fault, const struct site_view *view) {
+  g_autofree char *first = member_at(view, fault->range.first),
+                  *last = member_at(view, fault->range.end - 1);
+  return fault->kind == HOST_POINTER_IN_STRUCT || g_strcmp0(first, last) == 0
+             ? g_steal_pointer(&first)
+             : NULL;
+}
+
+static struct place place_for_directive(struct place place) {
+  place.line = source_line_for_directive(*place.folder ? place.folder : NULL, place.file,
+                                         (unsigned)place.line);
+  return place;
+}
+
 static struct finding *finding_for(const struct process *process, const struct fault_record *record,
                                    const struct site_view *view) {
   GPtrArray *stack = frames_of(process, record->stack);
   g_autoptr(GPtrArray) sites = sites_naming(process, record);
-  g_autofree char *member =
-      record->kind == HOST_POINTER_IN_STRUCT ? member_at(view, record->range.first) : NULL;
+  g_autofree char *member = faulty_member(record, view);
   const struct seen_fault fault = {
       .kind = record->kind,
       .site = view->site,
@@ -93,9 +107,10 @@ static struct finding *finding_for(const struct process *process, const struct f
                     ? place_with_source(process, ((const struct location *)stack->pdata[0])->place)
                     : NO_PLACE,
       .stack = stack,
+      .place_for_directive = place_for_directive,
       .host_write = frames_of(process, record->host_write),
       .name = variable_name(process, record),
-      .library = function_name(process, record->library),
+      .library = function_name(process->profile->storage, process_text(process, record->library)),
       .by_kernel = record->by_kernel,
       .object_end =
           ((int64_t)record->bytes - view->origin) / (int64_t)MAX(view->shape.element_size, 1),

@@ -130,16 +130,15 @@ unsigned declaration_line(const struct process *process, const struct site_recor
 
 char *__cxa_demangle(const char *symbol, char *buffer, size_t *length, int *status);
 
-const char *function_name(const struct process *process, reference symbol) {
-  const char *text = process_text(process, symbol);
+const char *function_name(struct storage *storage, const char *symbol) {
   g_autofree char *full =
-      g_str_has_prefix(text, "_Z") ? __cxa_demangle(text, NULL, NULL, NULL) : NULL;
+      g_str_has_prefix(symbol, "_Z") ? __cxa_demangle(symbol, NULL, NULL, NULL) : NULL;
   if (!full)
-    return text;
+    return storage_text(storage, symbol);
   /* Template arguments, parameters, and the return type that a template's symbol has. */
   g_autoptr(GRegex) details = g_regex_new(
       "(?<!operator|operator<)(<(?:[^<>]++|(?1))*>)|(?<!operator)\\(.*", G_REGEX_RAW, 0, NULL);
   g_autofree char *name = g_regex_replace_literal(details, full, -1, 0, "", 0, NULL);
   const char *space = strstr(name, "operator ") ? NULL : strrchr(g_strchomp(name), ' ');
-  return storage_text(process->profile->storage, space ? space + 1 : name);
+  return storage_text(storage, space ? space + 1 : name);
 }

@@ -13,5 +13,5 @@ struct place place_with_source(const struct process *process, struct place place
 /* What `mapwise fc` calls a clause's list item. */
 uint64_t item_key(const struct process *process, const struct site_record *record);
 
-/* A library's function as people write it, from its symbol. */
-const char *function_name(const struct process *process, reference symbol);
+/* A function as people write it, from its symbol. */
+const char *function_name(struct storage *storage, const char *symbol);

@@ -22,10 +22,14 @@ static GPtrArray *lines_of(const char *path) {
   return lines;
 }
 
-char *source_statement(const char *folder, const char *file, unsigned line) {
+static const GPtrArray *lines_in(const char *folder, const char *file) {
   g_autofree char *path =
       folder && !g_path_is_absolute(file) ? g_build_filename(folder, file, NULL) : g_strdup(file);
-  const GPtrArray *lines = lines_of(path);
+  return lines_of(path);
+}
+
+char *source_statement(const char *folder, const char *file, unsigned line) {
+  const GPtrArray *lines = lines_in(folder, file);
   if (line == 0 || line > lines->len)
     return NULL;
   GString *text = g_string_new(lines->pdata[line - 1]);
@@ -39,4 +43,25 @@ char *source_line(const char *folder, const char *file, unsigned line) {
   g_autofree char *text = source_statement(folder, file, line);
   return text && strlen(text) > LONGEST_SHOWN ? g_strdup_printf("%.*s...", LONGEST_SHOWN, text)
                                               : g_steal_pointer(&text);
+}
+
+static bool matches(const char *pattern, const char *text) {
+  return g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
+}
+
+unsigned source_line_for_directive(const char *folder, const char *file, unsigned line) {
+  static const char governs[] = "^#\\s*pragma\\s+(?!omp\\s+(target\\s+(update|enter|exit)|taskwait|"
+                                "barrier|flush|section\\b))";
+  const GPtrArray *lines = lines_in(folder, file);
+  for (unsigned above = line - 1; above > 0 && line <= lines->len; above--) {
+    const char *text = lines->pdata[above - 1], *before = above > 1 ? lines->pdata[above - 2] : "";
+    if (matches("^(//|/\\*.*\\*/$|$)", text) || g_str_has_suffix(before, "\\"))
+      continue;
+    bool opens_shared_loop = matches("^for\\b.*\\{$", text) && matches(governs, before);
+    if (!opens_shared_loop && !matches(governs, text) &&
+        matches("^#|\\belse\\b|\\*/$|[;{}:]\\s*(//.*)?$", text))
+      break;
+    line = above;
+  }
+  return line;
 }

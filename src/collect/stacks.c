@@ -1,5 +1,6 @@
 #include "collect/stacks.h"
 
+#include "collect/names.h"
 #include "debug_info/frames.h"
 #include "ledger/arrays.h"
 
@@ -10,11 +11,21 @@ static bool is_outlined(const char *function) {
                       g_str_has_prefix(function, "__omp_offloading_"));
 }
 
+/* A parallel region's names begin with that of the function around it. */
+static const char *region_name(struct storage *storage, const char *function) {
+  const char *end = strstr(function, ".omp_outlined");
+  g_autofree char *outer =
+      end && *function != '.' ? g_strndup(function, (size_t)(end - function)) : NULL;
+  return outer && !is_outlined(outer)
+             ? storage_printf(storage, "%s in %s", region, function_name(storage, outer))
+             : region;
+}
+
 static struct location *location_of(struct storage *storage, const struct source_frame *frame) {
   struct location *location = schema_create(&location_schema, storage);
   location->place = place_in_file(storage, frame->folder, frame->file, frame->line);
-  location->function =
-      is_outlined(frame->function) ? region : storage_text(storage, frame->function);
+  location->function = is_outlined(frame->function) ? region_name(storage, frame->function)
+                                                    : storage_text(storage, frame->function);
   return location;
 }
 
@@ -25,7 +36,7 @@ static void add_frames(const struct process *process, GPtrArray *locations,
   for (size_t i = 0; i < frames->len; i++) {
     const struct source_frame *frame = &g_array_index(frames, struct source_frame, i);
     const struct location *inner = locations->len ? locations->pdata[locations->len - 1] : NULL;
-    if (!inner || inner->function != region || !is_outlined(frame->function))
+    if (!inner || !g_str_has_prefix(inner->function, region) || !is_outlined(frame->function))
       g_ptr_array_add(locations, location_of(process->profile->storage, frame));
   }
 }

@@ -77,6 +77,11 @@ struct finding *describe_fault(struct storage *storage, const struct seen_fault 
     finding->mapped = range_of(mapped);
     finding->affected = range_of(fault->affected);
   }
+  /* Of a single struct, the member says more than the range. */
+  const char *member = fault->member && *fault->member == '.' && extent_size(mapped) == 1 &&
+                               fault->kind != HOST_POINTER_IN_STRUCT
+                           ? member_expression(storage, site, mapped, fault->member)
+                           : NULL;
   wordings[fault->kind].word(&(struct error_draft){
       .storage = storage,
       .fault = fault,
@@ -84,7 +89,7 @@ struct finding *describe_fault(struct storage *storage, const struct seen_fault 
       .finding = finding,
       .mapped = mapped,
       .subject = subject,
-      .elements = elements_text(storage, site, subject, fault->affected),
+      .elements = member ? member : elements_text(storage, site, subject, fault->affected),
       .who = fault->by_kernel     ? "a kernel"
              : *fault->library    ? fault->library
              : fault->access.line ? "the host"

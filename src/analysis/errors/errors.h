@@ -15,12 +15,14 @@ struct seen_fault {
   const GPtrArray *array_sites;                         /* All that name the array. */
   struct place access; /* Its line is 0 if the fault is no access. */
   GPtrArray *stack, *host_write;
+  /* The place at or above another before which a directive may be put. */
+  struct place (*place_for_directive)(struct place place);
   const char *name, *library; /* Or "". */
   uint64_t count;
   bool by_kernel, writes, after_unmap;
   struct extent affected;
 
-  const char *member; /* HOST_POINTER_IN_STRUCT: the pointer, as ".items"; NULL if unknown. */
+  const char *member; /* Of a struct, as ".items", if the fault is in one; or NULL. */
   int64_t object_end; /* SECTION_PAST_OBJECT. */
   uint64_t clobbered_bytes;
   bool clobbers_all; /* Of `affected`, with no gaps. */

@@ -120,6 +120,5 @@ void word_unsynchronized(const struct error_draft *draft) {
     draft_cure(draft, "put '#pragma omp taskwait' at the end of the region from %s",
                draft_place(draft, fault->other));
   else
-    draft_cure(draft, "put '#pragma omp taskwait' before %s",
-               draft_place_beside(draft, fault->culprit));
+    draft_cure(draft, "put '#pragma omp taskwait' %s", draft_before_call(draft, fault->culprit));
 }

@@ -88,7 +88,8 @@ static bool is_in_closure(const struct seen_fault *fault) {
 }
 
 static void word_closure(const struct error_draft *draft, const char *member) {
-  const char *captured = draft->finding->variable = storage_text(draft->storage, strrchr(member, '.') + 1);
+  const char *captured = draft->finding->variable =
+      storage_text(draft->storage, strrchr(member, '.') + 1);
   draft_message(draft,
                 "a kernel %s through %s, a host pointer that a lambda or function object holds: "
                 "mapping %s at %s "
@@ -109,16 +110,6 @@ static void word_closure(const struct error_draft *draft, const char *member) {
 /* The standard library's own members are no use to anyone. */
 static bool is_container_member(const char *member) {
   return strstr(member, "._M_") || strstr(member, ".__");
-}
-
-/* "rows[i].items", "grid->items" or "grid.items". */
-static const char *member_expression(const struct error_draft *draft, const char *member) {
-  const struct site *site = draft->site;
-  if (site->row_elements && extent_size(draft->mapped) > 1)
-    return storage_printf(draft->storage, "%s[i]%s", site->variable, member);
-  if (*member && strchr(site->expression, '['))
-    return storage_printf(draft->storage, "%s->%s", site->variable, member + strlen("."));
-  return storage_printf(draft->storage, "%s%s", site->variable, member);
 }
 
 void word_pointer_member(const struct error_draft *draft) {
@@ -142,13 +133,20 @@ void word_pointer_member(const struct error_draft *draft) {
     word_closure(draft, member);
     return;
   }
-  const char *pointer = member_expression(draft, member);
+  const char *pointer = member_expression(draft->storage, draft->site, draft->mapped, member);
   if (*member)
     draft->finding->variable = pointer;
-  draft_message(draft,
-                "a kernel %s through %s, a host pointer: mapping %s at %s copies the pointer, not "
-                "what it points to",
-                draft->verb, pointer, draft->subject, draft->place);
+  if (draft->site->origin == FROM_GLOBAL)
+    draft_message(draft,
+                  "a kernel %s through %s, a 'declare target' pointer that holds a host address; "
+                  "on a GPU that crashes",
+                  draft->verb, pointer);
+  else
+    draft_message(
+        draft,
+        "a kernel %s through %s, a host pointer: mapping %s at %s copies the pointer, not "
+        "what it points to",
+        draft->verb, pointer, draft->subject, draft->place);
   draft_cure(draft,
              "also map a section of %s, as in map(%s[0:length]), or declare a mapper that does",
              pointer, pointer);

@@ -23,6 +23,15 @@ void draft_cure(const struct error_draft *draft, const char *format, ...) {
   va_end(values);
 }
 
+const char *member_expression(struct storage *storage, const struct site *site,
+                              struct extent mapped, const char *member) {
+  if (site->row_elements && extent_size(mapped) > 1)
+    return storage_printf(storage, "%s[i]%s", site->variable, member);
+  if (*member && strchr(site->expression, '['))
+    return storage_printf(storage, "%s->%s", site->variable, member + strlen("."));
+  return storage_printf(storage, "%s%s", site->variable, member);
+}
+
 bool is_editable(const struct site *site) {
   return site && site->origin == FROM_CLAUSE && site->map_type != FIRSTPRIVATE_MAP;
 }
@@ -68,10 +77,10 @@ const char *draft_at_site(const struct error_draft *draft, const char *words,
   return site && site->place.line ? phrase(draft, words, &site->place) : "";
 }
 
-/* Without its scope, its template arguments, or what the compiler adds for a parallel region. */
+/* Without its scope, its template arguments, or the words for a parallel region in it. */
 static char *plain_function(const char *name) {
   char *plain = g_strndup(name, strcspn(name, "<(."));
-  const char *scope = strrchr(plain, ':');
+  const char *scope = strrchr(g_strdelimit(plain, " ", ':'), ':');
   return scope ? memmove(plain, scope + 1, strlen(scope)) : plain;
 }
 
@@ -80,12 +89,17 @@ static bool is_in_function(const struct site *site, const struct location *frame
   return g_str_equal(own, other) && g_str_equal(site->place.file, frame->place.file);
 }
 
-const char *draft_place_beside(const struct error_draft *draft, const struct site *site) {
-  const struct place *own = &draft->finding->place;
+static const char *before(const struct error_draft *draft, struct place place) {
+  if (draft->site->language != FORTRAN)
+    place = draft->fault->place_for_directive(place);
+  return phrase(draft, "before", &place);
+}
+
+const char *draft_before_call(const struct error_draft *draft, const struct site *site) {
   FOR_EACH(const struct location, frame, draft->fault->stack)
     if (site && draft->fault->access.line && is_in_function(site, frame))
-      return place_seen_from(draft->storage, own, &frame->place);
-  return place_seen_from(draft->storage, own, own);
+      return before(draft, frame->place);
+  return before(draft, draft->finding->place);
 }
 
 /* Of the clauses that give the array's range in a frame's function, the one that mapped it. */
@@ -115,16 +129,15 @@ void draft_insert_before(const struct error_draft *draft, const char *start) {
     const struct site *site = clause_in_scope(fault, frame);
     if (site) {
       draft_cure(draft, "put '#pragma omp target %s%s)' %s", start, site_subject(site),
-                 phrase(draft, "before", &frame->place));
+                 before(draft, frame->place));
       return;
     }
   }
-  const char *before =
-      phrase(draft, "before", innermost ? &innermost->place : &draft->finding->place);
   bool is_global =
       draft->site->origin == FROM_GLOBAL ||
       (fault->array && fault->array->storage == STORAGE_STATIC && !strchr(draft->subject, '['));
-  draft_cure(draft, "put '#pragma omp target %s%s)' %s%s", start, draft->subject, before,
+  draft_cure(draft, "put '#pragma omp target %s%s)' %s%s", start, draft->subject,
+             before(draft, innermost ? innermost->place : draft->finding->place),
              is_global
                  ? ""
                  : draft_at_site(draft, ", in that function's names for those of", draft->site));

@@ -28,6 +28,10 @@ error_wording word_overrun, word_extension, word_host_pointer, word_pointer_memb
 G_GNUC_PRINTF(2, 3) void draft_message(const struct error_draft *draft, const char *format, ...);
 G_GNUC_PRINTF(2, 3) void draft_cure(const struct error_draft *draft, const char *format, ...);
 
+/* "rows[i].items", "grid->items" or "grid.items", for the member ".items". */
+const char *member_expression(struct storage *storage, const struct site *site,
+                              struct extent mapped, const char *member);
+
 /* Whether a site is a clause that the user could write otherwise. */
 bool is_editable(const struct site *site);
 
@@ -48,8 +52,8 @@ const char *draft_at_stack(const struct error_draft *draft, const char *words,
 const char *draft_at_site(const struct error_draft *draft, const char *words,
                           const struct site *site);
 
-/* The fault's place in the function that holds a site: the call that led to it, or else its own. */
-const char *draft_place_beside(const struct error_draft *draft, const struct site *site);
+/* "before line 9", for the call in a site's function that led to the fault, or else for itself. */
+const char *draft_before_call(const struct error_draft *draft, const struct site *site);
 
 /* A cure that puts a data directive before the fault's access. It names the array as a clause in
  * that function does, or else in a caller's, so that it compiles. `start` is the text up to that

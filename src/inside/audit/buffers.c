@@ -179,11 +179,15 @@ struct device_buffer *buffer_at(uintptr_t address) {
   return member ? (struct device_buffer *)(member - offsetof(struct device_buffer, memory)) : NULL;
 }
 
+struct device_buffer *buffer_next_global(const struct device_buffer *previous) {
+  const struct span *next =
+      span_set_first(&globals, (struct span){previous ? previous->memory.end : 0, UINTPTR_MAX});
+  return next ? buffer_at(next->begin) : NULL;
+}
+
 void buffers_visit(void (*visit)(struct device_buffer *buffer)) {
-  struct span rest = {0, UINTPTR_MAX};
-  for (const struct span *global; (global = span_set_first(&globals, rest));
-       rest.begin = global->end)
-    visit(buffer_at(global->begin));
+  for (struct device_buffer *global = NULL; (global = buffer_next_global(global));)
+    visit(global);
   for (const struct arena_slot *slot = NULL; (slot = arena_next_slot(slot));)
     if (slot->in_use && slot->owner && ((struct device_buffer *)slot->owner)->mapping)
       visit(slot->owner);

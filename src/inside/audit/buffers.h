@@ -74,6 +74,9 @@ struct device_buffer *buffer_walk_next(struct buffer_walk *walk);
   for (struct buffer_walk walk = {host}; walk.device >= 0; walk.device = -1)                       \
     for (struct device_buffer * (buffer); ((buffer) = buffer_walk_next(&walk));)
 
+/* The declare-target variable after `previous`, or the first for NULL. */
+struct device_buffer *buffer_next_global(const struct device_buffer *previous);
+
 /* Calls `visit` for every live buffer. */
 void buffers_visit(void (*visit)(struct device_buffer *buffer));
 

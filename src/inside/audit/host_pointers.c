@@ -111,6 +111,8 @@ static void report_host_pointer(uintptr_t address, bool writes, const void *acce
     consider_clause(&suspect, &kernel.construct->clauses[i]);
   if (!link)
     consider_literals(&suspect);
+  for (const struct device_buffer *global = NULL; !link && (global = buffer_next_global(global));)
+    consider_contents(&suspect, global, 0);
   struct live_array *array = array_at(address);
   const struct device_buffer *bypassed = buffer_of_host(kernel.device, span_at(address));
   if (array)
