@@ -259,6 +259,12 @@ def test_an_audit_leads_with_arrays_and_folds_findings_of_one_cause(here):
     assert named_steps(merged) == named_steps(profile)
 
 
+def test_arrays_that_share_a_helpers_clauses_share_their_savings(here):
+    app = here.build("audit", ROOT / "tests/fixes/swapped_buffers.c")
+    profile = here.profile("audit", app, "5000", "20")
+    assert [array["action"] for array in profile["arrays"]] == ["keep-resident"] * 3
+
+
 def test_the_picture_folds_loops_and_marks_needless_copies(here):
     here.profile("audit", here.build("audit", program_of_many_arrays(2)))
     page = shown(here, "profile.json", "--format=html")

@@ -9,6 +9,7 @@ enum { LEAST_EXCESS_BYTES = 64 };
 struct requests {
   bool error;
   uint64_t saved[PACK_ELEMENTS + 1]; /* By action. */
+  size_t arrays;                     /* That share the saving, as those of a helper do. */
 };
 
 static enum array_action action_for(const struct finding *finding, const struct site *site) {
@@ -37,6 +38,12 @@ static GHashTable *requests_by_clause(const struct profile *profile,
     requests->error |= finding->severity == ERROR;
     requests->saved[action_for(finding, clause->site)] += finding->wasted_bytes;
   }
+  FOR_EACH(const struct array, array, profile->arrays)
+    FOR_EACH(const char, key, array->clauses) {
+      struct requests *requests = g_hash_table_lookup(by_clause, key);
+      if (requests)
+        requests->arrays++;
+    }
   return by_clause;
 }
 
@@ -60,7 +67,7 @@ static enum array_action choose_action(const struct profile *profile, const stru
   FOR_EACH(const char, key, array->clauses) {
     const struct requests *requests = g_hash_table_lookup(by_clause, key);
     for (size_t action = 0; requests && action < G_N_ELEMENTS(all.saved); action++)
-      all.saved[action] += requests->saved[action];
+      all.saved[action] += requests->saved[action] / requests->arrays;
     all.error |= requests && requests->error;
   }
   if (all.error)

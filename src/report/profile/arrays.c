@@ -14,7 +14,7 @@ static const char *const action_texts[] = {
     [LEAVE_OUT] = "do not copy: no kernel uses it",
     [CHANGE_DIRECTION] = "copy in fewer directions",
     [NARROW_RANGE] = "map only the part that is used",
-    [PACK_ELEMENTS] = "no clause moves much less; pack what is used"};
+    [PACK_ELEMENTS] = "pack what is used, or reduce it on the device"};
 
 struct array_row {
   const GPtrArray *arrays;

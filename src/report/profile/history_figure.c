@@ -7,7 +7,7 @@
 #include <inttypes.h>
 
 enum { LEFT = 250, TOP = 150, ROW = 20, COLUMN = 36, MARGIN = 90, LONGEST_NAME = 20 };
-enum { LONGEST_FILE = 14, MOST_COLUMNS = 400 };
+enum { LONGEST_FILE = 14, FILE_NAME_HEIGHT = 60, MOST_COLUMNS = 400 };
 
 struct figure {
   GString *out;
@@ -160,6 +160,13 @@ static const char *main_file_of(const GPtrArray *steps) {
   return file;
 }
 
+static bool is_all_in(const GPtrArray *steps, const char *file) {
+  FOR_EACH(const struct step, step, steps)
+    if (step->place.line && !g_str_equal(step->place.file, file))
+      return false;
+  return true;
+}
+
 static const char legend[] =
     "<div class=\"legend\">▲ to the device, ▼ from it: <b class=\"good\">needed</b>, "
     "<b class=\"warning\">partly needed</b>, <b class=\"bad\">not needed</b>. "
@@ -173,14 +180,15 @@ void write_history(struct page *page, const struct profile *profile, size_t limi
   const struct figure figure = {page->out, columns, MIN(columns->len, MOST_COLUMNS),
                                 MIN(profile->arrays->len, limit)};
   page_heading(page, "Arrays against kernels, in program order");
+  const char *main_file = main_file_of(profile->steps);
+  int blank = is_all_in(profile->steps, main_file) ? FILE_NAME_HEIGHT : 0;
   size_t width = LEFT + figure.column_count * COLUMN + MARGIN,
-         height = TOP + figure.row_count * ROW + 12;
+         height = (size_t)(TOP - blank) + figure.row_count * ROW + 12;
   g_string_append_printf(
       page->out,
-      "<div class=\"card\">%s<svg class=\"history\" role=\"img\" viewBox=\"0 0 %zu "
+      "<div class=\"card\">%s<svg class=\"history\" role=\"img\" viewBox=\"0 %d %zu "
       "%zu\" style=\"min-width:%zupx;max-width:%zupx\">\n",
-      legend, width, height, width * 2 / 3, width);
-  const char *main_file = main_file_of(profile->steps);
+      legend, blank, width, height, width * 2 / 3, width * 5 / 4);
   g_autofree char *name = g_path_get_basename(main_file);
   g_autofree char *corner = g_strdup_printf("lines of %s", name);
   write_text(page->out, label_of("x=\"12\" y=\"%d\"", TOP - 26).text, corner);
