@@ -45,23 +45,13 @@ static size_t ring_slot(const struct pinned_ring *ring, size_t slot) {
   return (ring->next_slot + slot) % RING_SLOTS;
 }
 
-static CUresult queue_chunk(struct stream_copy chunk, char *pinned, size_t offset, size_t bytes) {
+static int transfer(void *context, size_t slot, char *pinned, size_t offset, size_t bytes) {
+  struct ring_link *link = context;
+  struct stream_copy chunk = link->request;
   chunk.host = pinned;
   chunk.device_memory += offset;
   chunk.bytes = bytes;
-  return driver_copy(chunk);
-}
-
-static int transfer_and_wait(void *context, size_t slot, char *pinned, size_t offset,
-                             size_t bytes) {
-  struct ring_link *link = context;
-  CUresult result = queue_chunk(link->request, pinned, offset, bytes);
-  return result ? result : spin_then_synchronize(link->request.stream, NULL);
-}
-
-static int transfer(void *context, size_t slot, char *pinned, size_t offset, size_t bytes) {
-  struct ring_link *link = context;
-  CUresult result = queue_chunk(link->request, pinned, offset, bytes);
+  CUresult result = driver_copy(chunk);
   return result ? result : ring_mark_pending(link->ring, ring_slot(link->ring, slot));
 }
 
@@ -106,22 +96,17 @@ static bool staging_pays(struct stream_copy request) {
 }
 
 static CUresult stage(struct stream_copy request, struct pinned_ring *ring) {
-  static const struct link_operations overlapping = {transfer, poll_slot},
-                                      waiting = {transfer_and_wait};
+  static const struct link_operations operations = {transfer, poll_slot};
   struct ring_link link = {request, ring};
   struct staged_copy copy = {.upload = request.upload,
                              .host = {request.host, 1, 1},
                              .bytes = request.bytes,
                              .plan = plan_for(request, ring->slot_bytes),
                              .team = workers_run,
-                             .link = &overlapping,
+                             .link = &operations,
                              .context = &link};
   for (size_t i = 0; i < copy.plan.slots; i++)
     copy.slots[i] = ring->memory + ring_slot(ring, i) * ring->slot_bytes;
-  /* A small download has nothing to overlap with, and is quicker without an event. */
-  if (!request.upload && copy.plan.threads == 1 && copy.plan.slots == 1 &&
-      !ring->pending[ring->next_slot])
-    copy.link = &waiting;
   if (!request.upload && copy.plan.threads > 1)
     unmap_zero_pages(request.host, request.bytes);
   CUresult result = staged_copy_run(&copy);
