@@ -66,9 +66,11 @@ def peers(build: Path, repeat: int) -> None:
 
 
 def library(build: Path, repeat: int) -> None:
-    ours = measurements_of([build / "bench/library", SIZE // 2, 3 * repeat])
-    boosted = measurements_of([build / "bin/mapwise", "boost", "--",
-                               build / "bench/library", SIZE // 2, 3 * repeat])
+    def measure(what: str, *before: Any) -> dict[str, Timing]:
+        return measurements_of([*before, build / "bench/library", what, SIZE // 2, 3 * repeat])
+
+    ours = measure("copies") | measure("kernels")
+    boosted = measure("kernels", build / "bin/mapwise", "boost", "--")
     cuda = measurements_of([build / "bench/cuda_kernels", SIZE // 2, 3 * repeat])
     print_table("Copies of 256 MiB, pageable",
                 ["direction", "omp_target_memcpy, ms", "mapwise, ms", "speed"],
