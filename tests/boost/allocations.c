@@ -105,6 +105,7 @@ static void nothing_is_kept_beside_other_cuda_code(void **state) {
   size_t all = free_bytes(&direct);
   keep_block(32 * MIB);
   assert_non_null(dlopen(getenv("OTHER_CUDA_CODE"), RTLD_LAZY));
+  assert_true(free_bytes(&direct) > all - 32 * MIB);
   assert_cuda(boosted.cuMemFree_v2(allocate(16 * MIB)));
   assert_true(free_bytes(&direct) > all - 16 * MIB);
   assert_int_equal(counts->processes_with_other_cuda_code, 1);

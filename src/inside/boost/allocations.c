@@ -29,7 +29,8 @@ static struct {
   struct device_block *kept; /* The newest comes first. */
   size_t kept_blocks, kept_bytes;
   uint64_t tick;
-  bool has_timer, stopped;
+  _Atomic bool has_timer;
+  bool stopped;
 } cache = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
 
 /* Held while blocks go back to the driver, so that a call which needs them can wait for that. */
@@ -87,6 +88,11 @@ void allocations_stop_keeping(void) {
   cache.stopped = true;
   pthread_mutex_unlock(&cache.lock);
   release_older(0);
+}
+
+void allocations_notice_new_library(void) {
+  if (boost_is_on && cache.has_timer && process_has_other_cuda_users())
+    allocations_stop_keeping();
 }
 
 bool allocations_make_room(CUresult result, unsigned attempt) {

@@ -155,6 +155,13 @@ ENTRY(cuCtxDestroy_v2, CUcontext context) {
   return CALL_DRIVER(cuCtxDestroy_v2, context);
 }
 
+/* A library's start-up code calls this function if the process has one, so this runs before any
+ * code that dlopen() brings in can allocate. */
+EXPORT void __gmon_start__(void);
+void __gmon_start__(void) {
+  allocations_notice_new_library();
+}
+
 /* Whoever asks for the driver's functions in this way calls them without passing boost. */
 
 ENTRY(cuGetProcAddress, const char *name, void **function, int version, uint64_t flags) {
