@@ -52,7 +52,7 @@ static int copy_piece(const struct slot_layout *layout, struct pipeline_task tas
       continue;
     struct chunk_part part = part_of(layout, task, i);
     staging_copy_piece(way, part.pinned, stream->arrays[i].rows, part.offset, part.bytes,
-                       stream->plan.staging.bypass_cache[way], task.piece, layout->pieces[way]);
+                       stream->plan.staging.cache[way], task.piece, layout->pieces[way]);
   }
   return MAPWISE_OK;
 }

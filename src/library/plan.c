@@ -29,7 +29,7 @@ static struct staging_plan plan_staging(size_t bytes, int thread_limit) {
                                .piece_bytes = clamp_size(bytes / threads / 4, 32 * KIB, 256 * KIB),
                                .threads = threads,
                                .link_threads = clamp_size(threads / 2, 1, 3),
-                               .bypass_cache = {[GATHER] = large && few, [SCATTER] = large}};
+                               .cache = {[GATHER].bypass = large && few, [SCATTER].bypass = large}};
 }
 
 /* Eight chunks or more overlap well. */

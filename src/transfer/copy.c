@@ -14,7 +14,7 @@ static int copy_on_host(void *context, struct pipeline_task task) {
   const struct staged_copy *copy = context;
   enum staging_way way = copy->upload ? GATHER : SCATTER;
   staging_copy_piece(way, copy->slots[task.slot], copy->host, task.chunk * copy->plan.chunk,
-                     bytes_of_chunk(copy, task.chunk), copy->plan.bypass_cache[way], task.piece,
+                     bytes_of_chunk(copy, task.chunk), copy->plan.cache[way], task.piece,
                      piece_count(copy));
   return 0;
 }

@@ -10,7 +10,7 @@ struct staging_plan {
   size_t chunk, slots; /* A copy's chunk is in bytes, and a stream's in elements. */
   size_t piece_bytes;  /* What one thread copies on the host at a time. */
   size_t threads, link_threads;
-  bool bypass_cache[2]; /* By enum staging_way. */
+  struct cache_use cache[2]; /* By enum staging_way. */
 };
 
 /* How bytes get between a slot and the device. Each function returns 0 or a positive error code. */

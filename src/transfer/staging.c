@@ -25,6 +25,14 @@ copy_past_cache(char *to, const char *from, size_t bytes) {
   memcpy(to + done, from + done, bytes - done);
 }
 
+static void demote(const char *memory, size_t bytes) {
+#ifdef __x86_64__
+  /* A processor that lacks the instruction ignores it. */
+  for (size_t done = 0; done < bytes; done += LINE)
+    __asm__ volatile("cldemote %0" : : "m"(memory[done]));
+#endif
+}
+
 /* Finds packed byte `offset`, and cuts `*bytes` down to what follows it without a gap. */
 static char *locate(struct rows rows, size_t offset, size_t *bytes) {
   if (rows.stride == rows.width)
@@ -35,26 +43,28 @@ static char *locate(struct rows rows, size_t offset, size_t *bytes) {
 }
 
 void staging_copy(enum staging_way way, char *packed, struct rows rows, size_t offset, size_t bytes,
-                  bool bypass_cache) {
+                  struct cache_use cache) {
   for (size_t done = 0, run; done < bytes; done += run) {
     run = bytes - done;
     char *host = locate(rows, offset + done, &run);
     char *to = way == GATHER ? packed + done : host;
     const char *from = way == GATHER ? host : packed + done;
-    if (bypass_cache)
+    if (cache.bypass)
       copy_past_cache(to, from, run);
     else
       memcpy(to, from, run);
   }
   /* Non-temporal stores are ordered by nothing weaker. */
-  if (bypass_cache)
+  if (cache.bypass)
     atomic_thread_fence(memory_order_seq_cst);
+  if (cache.demote)
+    demote(packed, bytes);
 }
 
 void staging_copy_piece(enum staging_way way, char *packed, struct rows rows, size_t offset,
-                        size_t bytes, bool bypass_cache, size_t piece, size_t pieces) {
+                        size_t bytes, struct cache_use cache, size_t piece, size_t pieces) {
   size_t piece_bytes = round_up(divide_up(bytes, pieces), LINE);
   size_t start = min_size(piece * piece_bytes, bytes);
   staging_copy(way, packed + start, rows, offset + start, min_size(piece_bytes, bytes - start),
-               bypass_cache);
+               cache);
 }

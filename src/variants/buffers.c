@@ -58,6 +58,6 @@ mapwise_status copy_on_host(const struct job *job, const struct host_array *arra
   struct rows rows = {(char *)(array->data + array->corner), block->width * sizeof(word),
                       block->pitch * sizeof(word)};
   staging_copy(to_buffer ? GATHER : SCATTER, (char *)buffer, rows, 0, block->count * rows.width,
-               false);
+               (struct cache_use){0});
   return MAPWISE_OK;
 }

@@ -2,18 +2,12 @@
 
 #include "base/basics.h"
 #include "inside/boost/counts.h"
+#include "inside/boost/plan.h"
 #include "inside/boost/ring.h"
 #include "inside/boost/spin.h"
 #include "inside/boost/workers.h"
 #include "inside/boost/zero_pages.h"
-#include "transfer/copy.h"
 
-/* The figures are from an H200 on PCIe 5 with 16 cores. */
-enum { MANY_THREADS = 8 };
-static const size_t bytes_per_thread = 64 * KIB;
-static const size_t smallest_chunk = 512 * KIB;
-static const size_t larger_than_cache = 2 * MIB;
-static const size_t long_upload = 32 * MIB;
 /* In nanoseconds. A chunk takes less, even on a slow link. */
 static const uint64_t least_spin = 200000;
 
@@ -67,41 +61,13 @@ static int poll_slot(void *context, size_t slot) {
   return result ? result : TASK_NOT_READY;
 }
 
-static struct staging_plan plan_for(struct stream_copy request, size_t slot_bytes) {
-  size_t bytes = request.bytes;
-  size_t chunks =
-      divide_up(bytes, min_size(max_size(bytes / RING_SLOTS, smallest_chunk), slot_bytes));
-  size_t chunk = round_up(divide_up(bytes, chunks), 4 * KIB);
-  size_t threads = clamp_size(bytes / bytes_per_thread, 1, workers_available());
-  /* Writing the slots past the cache takes the least processor time. Only when many free cores feed
-   * a long upload is the memory's bandwidth the limit, and then the device should read the cache.
-   */
-  bool bandwidth_bound =
-      bytes >= long_upload && threads >= MANY_THREADS && !workers_compete_for_cores();
-  return (struct staging_plan){
-      .chunk = chunk,
-      .slots = min_size(divide_up(bytes, chunk), RING_SLOTS),
-      .piece_bytes = clamp_size(bytes / 32, 32 * KIB, 128 * KIB),
-      .threads = threads,
-      .link_threads = 1,
-      .bypass_cache = {[GATHER] = !bandwidth_bound, [SCATTER] = bytes >= larger_than_cache}};
-}
-
-/* The driver sends a small upload along with its commands, and needs no wait for it. A large copy
- * gains nothing without a second core. */
-static bool staging_pays(struct stream_copy request) {
-  if (request.bytes <= bytes_per_thread)
-    return !request.upload && request.bytes > 0;
-  return workers_available() > 1;
-}
-
 static CUresult stage(struct stream_copy request, struct pinned_ring *ring) {
   static const struct link_operations operations = {transfer, poll_slot};
   struct ring_link link = {request, ring};
   struct staged_copy copy = {.upload = request.upload,
                              .host = {request.host, 1, 1},
                              .bytes = request.bytes,
-                             .plan = plan_for(request, ring->slot_bytes),
+                             .plan = plan_staging(request.bytes, ring->slot_bytes),
                              .team = workers_run,
                              .link = &operations,
                              .context = &link};
@@ -110,9 +76,7 @@ static CUresult stage(struct stream_copy request, struct pinned_ring *ring) {
   if (!request.upload && copy.plan.threads > 1)
     unmap_zero_pages(request.host, request.bytes);
   CUresult result = staged_copy_run(&copy);
-  /* A download leaves no slot in use, and the same ones are then still in the cache. */
-  if (request.upload)
-    ring->next_slot = ring_slot(ring, copy.plan.slots);
+  ring->next_slot = ring_slot(ring, copy.plan.slots);
   return result;
 }
 
@@ -157,9 +121,10 @@ static void count_copy(struct stream_copy request, bool staged) {
 }
 
 CUresult copy_in_stream(struct stream_copy request) {
-  struct pinned_ring *ring = boost_is_on && staging_pays(request) && may_stage(request)
-                                 ? ring_take(request.bytes, request.stream)
-                                 : NULL;
+  struct pinned_ring *ring =
+      boost_is_on && staging_pays(request.upload, request.bytes) && may_stage(request)
+          ? ring_take(request.bytes, request.stream)
+          : NULL;
   count_copy(request, ring);
   if (!ring)
     return driver_copy(request);
