@@ -114,7 +114,7 @@ enum deferral { TARGET_NOWAIT, DEPENDENT_TARGETS, TASK_IN_TASK, TWO_TASKS, DEFER
 /* Slow enough that a stream which did not wait would move the chunk on first. */
 static void add_late(int *data, size_t n, int amount) {
   usleep(300);
-#pragma omp target map(tofrom: data[0:n])
+#pragma omp target parallel for map(tofrom: data[0:n])
   for (size_t i = 0; i < n; i++)
     data[i] += amount;
 }
@@ -125,12 +125,12 @@ static int add_deferred(const mapwise_chunk *chunk, void *context) {
   size_t n = chunk->count;
   enum deferral deferral = *(enum deferral *)context;
   if (deferral == TARGET_NOWAIT) {
-#pragma omp target map(tofrom: data[0:n]) nowait
+#pragma omp target parallel for map(tofrom: data[0:n]) nowait
     for (size_t i = 0; i < n; i++)
       data[i] += 3;
   } else if (deferral == DEPENDENT_TARGETS) {
     for (int step = 0; step < 3; step++) {
-#pragma omp target map(tofrom: data[0:n]) nowait depend(inout: data[0])
+#pragma omp target parallel for map(tofrom: data[0:n]) nowait depend(inout: data[0])
       for (size_t i = 0; i < n; i++)
         data[i]++;
     }
