@@ -39,24 +39,18 @@ def in_turn(build: Path, repeat: int, command: Sequence[Any], cores: int = 0) ->
     return plain, boosted
 
 
-def regions(build: Path, repeat: int, cases: Sequence[tuple[str, int, int, str, int]]) -> None:
-    rows = []
-    for name, size, count, how, cores in cases:
-        runs = in_turn(build, repeat, [build / "bench/boost_regions", size, count, how], cores)
-        if runs[0].answer != runs[1].answer:
-            sys.exit(f"{name}: boost changed the result")
-        plain, boosted = (Timing.of([seconds / count for seconds in run.loop_seconds]) for run in runs)
-        rows.append([name, plain, boosted, ratio(plain, boosted), ratio(runs[0].time, runs[1].time)])
-    print_table("A region that maps two arrays up and one down",
-                ["each array", "plain, ms", "boosted, ms", "speed", "speed of the whole program"], rows)
+def region_row(build: Path, repeat: int, case: tuple[str, int, int, str, int]) -> list[Any]:
+    name, size, count, how, cores = case
+    runs = in_turn(build, repeat, [build / "bench/boost_regions", size, count, how], cores)
+    if runs[0].answer != runs[1].answer:
+        sys.exit(f"{name}: boost changed the result")
+    plain, boosted = (Timing.of([seconds / count for seconds in run.loop_seconds]) for run in runs)
+    return [name, plain, boosted, ratio(plain, boosted), ratio(runs[0].time, runs[1].time)]
 
 
-def programs(build: Path, repeat: int, commands: Sequence[str]) -> None:
-    rows = []
-    for command in commands:
-        plain, boosted = in_turn(build, repeat, shlex.split(command))
-        rows.append([f"`{command}`", plain.time, boosted.time, ratio(plain.time, boosted.time)])
-    print_table("Whole programs", ["command", "plain, ms", "boosted, ms", "speed"], rows)
+def program_row(build: Path, repeat: int, command: str) -> list[Any]:
+    plain, boosted = in_turn(build, repeat, shlex.split(command))
+    return [f"`{command}`", plain.time, boosted.time, ratio(plain.time, boosted.time)]
 
 
 def main() -> None:
@@ -67,10 +61,13 @@ def main() -> None:
     parser.add_argument("commands", nargs="*", help="programs of your own to time instead, each in quotes")
     options = parser.parse_args()
     if options.commands:
-        programs(options.build, options.repeat, options.commands)
+        print_table("Whole programs", ["command", "plain, ms", "boosted, ms", "speed"],
+                    (program_row(options.build, options.repeat, command) for command in options.commands))
     else:
         cases = [case for case in SIZES + HARD_CASES if re.search(options.only, case[0])]
-        regions(options.build, options.repeat, cases)
+        print_table("A region that maps two arrays up and one down",
+                    ["each array", "plain, ms", "boosted, ms", "speed", "speed of the whole program"],
+                    (region_row(options.build, options.repeat, case) for case in cases))
 
 
 if __name__ == "__main__":

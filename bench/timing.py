@@ -1,6 +1,7 @@
 """What the benchmark scripts share: running programs, and tables of times."""
 from __future__ import annotations
 
+import itertools
 import json
 import os
 import statistics
@@ -91,5 +92,5 @@ def ratio(first: Timing, second: Timing) -> str:
 
 def print_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     print(f"\n### {title}\n")
-    for row in [columns, ["---"] * len(columns), *rows]:
+    for row in itertools.chain([columns, ["---"] * len(columns)], rows):
         print("| " + " | ".join(map(str, row)) + " |", flush=True)

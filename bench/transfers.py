@@ -85,29 +85,29 @@ def library(build: Path, repeat: int) -> None:
                   ratio(time, plain), ratio(fast, plain)] for name in WORKLOADS])
 
 
+def size_row(build: Path, repeat: int, size: int, steps: int) -> list[str]:
+    slow = size * steps > 512 * MI
+    names = ["pipelined", "persistent"]
+    # `minimal` takes `steps` times as long as for one step, which is measured.
+    names += ["minimal"] if size >= 16 * MI and not (slow and steps > 1) else []
+    runs = 1 if slow else 3 if size > MI else 5 * repeat
+    found = {(row["workload"], row["variant"]): seconds(row) for row in compare(
+        build, f"--size={size}", "--offset=7", f"--steps={steps}", f"--repeat={runs}",
+        f"--variant={','.join(names)}")}
+    cells = [f"{size:,}", str(steps)]
+    for name in ["persistent", "minimal"]:
+        ratios = sorted((found[w, name] / found[w, "pipelined"], w) for w in WORKLOADS if name in names)
+        cells.append(f"{ratios[0][0]:.2f}x ({ratios[0][1]}) to {ratios[-1][0]:.2f}x" if ratios else "")
+    return cells
+
+
 def sizes(build: Path, repeat: int, largest: int) -> None:
     """The odd sizes and offsets keep every range off all alignments."""
-    rows = []
-    for size in [size + 3 for size in (1 << 10, 1 << 15, MI, 16 * MI, 128 * MI, 1024 * MI)
-                 if size <= largest]:
-        for steps in (1, 20):
-            slow = size * steps > 512 * MI
-            names = ["pipelined", "persistent"]
-            # `minimal` takes `steps` times as long as for one step, which is measured.
-            names += ["minimal"] if size >= 16 * MI and not (slow and steps > 1) else []
-            runs = 1 if slow else 3 if size > MI else 5 * repeat
-            found = {(row["workload"], row["variant"]): seconds(row) for row in compare(
-                build, f"--size={size}", "--offset=7", f"--steps={steps}", f"--repeat={runs}",
-                f"--variant={','.join(names)}")}
-            cells = [f"{size:,}", str(steps)]
-            for name in ["persistent", "minimal"]:
-                ratios = sorted((found[w, name] / found[w, "pipelined"], w)
-                                for w in WORKLOADS if name in names)
-                cells.append(f"{ratios[0][0]:.2f}x ({ratios[0][1]}) to {ratios[-1][0]:.2f}x"
-                             if ratios else "")
-            rows.append(cells)
     print_table("Speed of pipelined on all workloads, from the worst to the best",
-                ["elements", "steps", "against persistent", "against minimal"], rows)
+                ["elements", "steps", "against persistent", "against minimal"],
+                (size_row(build, repeat, size + 3, steps)
+                 for size in (1 << 10, 1 << 15, MI, 16 * MI, 128 * MI, 1024 * MI) if size <= largest
+                 for steps in (1, 20)))
 
 
 def main() -> None:
