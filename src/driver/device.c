@@ -66,7 +66,7 @@ mapwise_status device_open(int number, struct device *device) {
   const char *architecture = recorder_architecture(number);
   bool nvidia = strncmp(architecture, "sm_", strlen("sm_")) == 0;
   *device = (struct device){number, nvidia ? "nvptx" : "amdgpu", .is_gpu = true,
-                            .grid = {INT_MAX / 1024, 4096, threads, (size_t)threads * 4}};
+                            .grid = {INT_MAX / 1024, 8192, threads, (size_t)threads * 4}};
   (void)snprintf(device->name, sizeof device->name, "%s", architecture);
   if (nvidia)
     name_nvidia_card(device);

@@ -8,7 +8,7 @@
 
 #include <stdio.h>
 
-/* By this symbol, the driver program and the tracer can tell that boost is in use. */
+/* By this symbol, the driver program can tell that boost is in use. */
 EXPORT const int mapwise_boost = 1;
 
 /* Starts the definition of one of the driver's functions. The real one is looked up at once, since
