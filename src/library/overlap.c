@@ -142,7 +142,7 @@ mapwise_status stream_run_overlapped(const struct stream *stream) {
   struct pipeline pipeline = {.chunks = divide_up(stream->elements, plan->chunk),
                               .slots = plan->slots,
                               .threads = plan->threads,
-                              .team = on_host ? team_run_whole : team_run,
+                              .team = on_host ? team_run_outside_openmp : team_run,
                               .context = &layout};
   pipeline_add_stage(&pipeline, gathers, (struct pipeline_stage){gather, gathers});
   pipeline_add_stage(&pipeline, !in_place && directions & MAPWISE_TO,

@@ -3,6 +3,7 @@
 #include "base/basics.h"
 
 #include <omp.h>
+#include <pthread.h>
 
 enum { MOST_THREADS = 32 }; /* More add no memory bandwidth that one link could use. */
 
@@ -24,12 +25,18 @@ void team_run(struct pipeline_progress *progress, size_t threads) {
   }
 }
 
-void team_run_whole(struct pipeline_progress *progress, size_t threads) {
-  if (threads > 1) {
-#pragma omp parallel
-    if ((size_t)omp_get_thread_num() < threads)
-      pipeline_work(progress);
-  } else {
-    pipeline_work(progress);
-  }
+static void *help(void *progress) {
+  pipeline_work(progress);
+  return NULL;
+}
+
+void team_run_outside_openmp(struct pipeline_progress *progress, size_t threads) {
+  pthread_t helpers[MOST_THREADS];
+  size_t started = 0;
+  while (started + 1 < min_size(threads, MOST_THREADS) &&
+         pthread_create(&helpers[started], NULL, help, progress) == 0)
+    started++;
+  pipeline_work(progress);
+  while (started > 0)
+    pthread_join(helpers[--started], NULL);
 }

@@ -8,7 +8,6 @@ size_t team_available_threads(int limit);
 
 team_function team_run;
 
-/* The same in a team of the usual size, whose other threads idle. It is for kernels on the host
- * device: LLVM's runtime leaves the threads of a nested `teams` marked as such, and aborts in a
- * later reduction if the program's team grows by one of them. */
-void team_run_whole(struct pipeline_progress *progress, size_t threads);
+/* The same without a parallel region, for kernels on the host device. LLVM's runtime leaves the
+ * threads of a nested `teams` marked as such, and aborts when a later team gets one of them. */
+team_function team_run_outside_openmp;

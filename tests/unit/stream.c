@@ -14,7 +14,6 @@ static int process(const mapwise_chunk *chunk, void *context) {
   const uint8_t *in = chunk->data[0];
   uint8_t *state = chunk->data[1], *out = chunk->data[2], *scratch = chunk->data[3];
   size_t width = sample->width, first = chunk->first, n = chunk->count * width;
-  /* Without num_teams, LLVM 19 aborts when this is called on a worker of a parallel region. */
   // clang-format off
 #pragma omp target teams distribute parallel for map(to: in[0:n]) map(tofrom: state[0:n]) \
     map(from: out[0:n]) map(alloc: scratch[0:n]) num_teams(grid_teams(device.grid, n)) \
@@ -103,10 +102,6 @@ static void threads_stream_at_the_same_time(void **state) {
     pthread_join(threads[i], &result);
     assert_non_null(result);
   }
-  int right = 0;
-#pragma omp parallel num_threads(2) reduction(+: right)
-  right += stream_several((void *)(uintptr_t)(20 + omp_get_thread_num())) != NULL;
-  assert_int_equal(right, 2);
 }
 
 enum deferral { TARGET_NOWAIT, DEPENDENT_TARGETS, TASK_IN_TASK, TWO_TASKS, DEFERRALS };
@@ -173,6 +168,19 @@ static void a_chunk_waits_for_the_tasks_that_its_function_leaves(void **state) {
     }
 }
 
+/* On the host device, LLVM's runtime aborts here if a stream starts kernels in a parallel region.
+ */
+static void the_programs_own_teams_may_shrink_and_grow_between_streams(void **state) {
+  struct random random = {5};
+  for (int threads = 2; threads < 10; threads++) {
+    assert_true(stream_once(&random, 2 * MIB, true));
+    int started = 0;
+#pragma omp parallel num_threads(threads % 2 ? threads : 2) reduction(+: started)
+    started++;
+    assert_int_equal(started, threads % 2 ? threads : 2);
+  }
+}
+
 static int stop_at_third(const mapwise_chunk *chunk, void *calls) {
   return ++*(_Atomic int *)calls == 3;
 }
@@ -216,6 +224,7 @@ int run_stream_tests(void) {
       cmocka_unit_test(streams_are_right_and_move_each_byte_once),
       cmocka_unit_test(threads_stream_at_the_same_time),
       cmocka_unit_test(a_chunk_waits_for_the_tasks_that_its_function_leaves),
+      cmocka_unit_test(the_programs_own_teams_may_shrink_and_grow_between_streams),
       cmocka_unit_test(a_chunk_function_can_stop_the_stream),
       cmocka_unit_test(impossible_streams_are_refused_before_any_work)};
   return cmocka_run_group_tests(streams, NULL, NULL);

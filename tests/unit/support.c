@@ -33,11 +33,13 @@ bool guarded_finish(struct guarded *guarded) {
   return same;
 }
 
-int main(void) {
+/* Usage: unit [PATTERN] */
+int main(int argc, char **argv) {
   if (device_check(0) || device_open(device_default(), &device))
     return 2;
   print_message("device %d: %s\n", device.number, device.name);
   omp_set_default_device(device.number);
+  cmocka_set_test_filter(argc > 1 ? argv[1] : NULL);
   int failed = run_copy_tests() + run_stream_tests() + run_failure_tests() + run_variant_tests();
   mapwise_release_buffers();
   return failed != 0;
