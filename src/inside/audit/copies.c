@@ -93,6 +93,19 @@ static bool is_zero(struct span memory) {
   return true;
 }
 
+/* The latest download of more than a few values that a kernel had made. */
+static struct {
+  const struct site_record *kernel;
+  const struct array_record *array;
+  uint64_t time;
+} fetched;
+
+/* The program has fetched the same kernel's results from another array, and none from this. */
+static bool was_scratch_space(const struct live_array *array, const struct device_buffer *buffer) {
+  return fetched.kernel == array->kernel_write && fetched.array != array->record &&
+         fetched.time > buffer->written_at && !array->deliveries;
+}
+
 static void upload_to_copy(struct device_buffer *buffer, const struct transfer *transfer,
                            struct live_array *array) {
   struct span host = host_span(transfer);
@@ -108,7 +121,7 @@ static void upload_to_copy(struct device_buffer *buffer, const struct transfer *
     FOR_EACH_LINE(line, found.results)
       shadow_update(line.at, stale_bytes(line), HOST_STATE, HOST_WATCHED);
   } else if (span_size(found.results)) {
-    buffer->zeroed = is_zero(found.results);
+    buffer->is_reset = is_zero(found.results) || was_scratch_space(array, buffer);
     stale_results_lost(buffer, found.results, OVERWROTE_RESULTS, transfer->site);
   }
   fill(buffer, host);
@@ -216,6 +229,8 @@ struct span copy_begins(const struct construct *construct, const struct transfer
   else
     host = download_begins(&(struct download){transfer, buffer, array, step, construct->stack,
                                               buffer && is_between_copies(buffer, transfer)});
+  if (transfer->direction == DOWN && array && span_size(host) > LINE_BYTES)
+    fetched = (typeof(fetched)){array->kernel_write, array->record, history_time()};
   if (pending_count)
     check_order(construct, buffer, transfer, host);
   return array && array->record->unseen == UNSEEN_NARROW_KERNEL ? host_span(transfer) : host;

@@ -147,13 +147,13 @@ static void report(struct fault *fault, const struct live_array *array) {
   fault_report(fault);
 }
 
-/* Old values are what the program wants if it starts over: it zeroes a counter, or it gives a
+/* Old values are what the program wants if it starts over: it resets an array, or it gives a
  * kernel the same input as last time. Not so if the host has changed a part, and so means to go on.
  */
 static bool starts_over(const struct device_buffer *buffer, const struct lost_result *lost,
                         const struct live_array *array, const struct site_record *reader) {
   return array && !buffer->mixed_upload &&
-         (array->first_reader == reader || (lost->cause == OVERWROTE_RESULTS && buffer->zeroed));
+         (array->first_reader == reader || (lost->cause == OVERWROTE_RESULTS && buffer->is_reset));
 }
 
 void stale_device_read(struct device_buffer *buffer, struct span memory, struct fault read) {

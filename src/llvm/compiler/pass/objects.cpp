@@ -30,6 +30,8 @@ void begin_scope(Instruction *before, const DebugLoc &place, Value *object, Type
 }
 
 Value *is_main(IRBuilder<> &builder) {
+  if (DebugLoc place = builder.getCurrentDebugLocation(); place && place.getInlinedAt())
+    return builder.getInt32(false);
   StringRef name = builder.GetInsertBlock()->getParent()->getName();
   return builder.getInt32(name == "main" || name == "_QQmain"); // The second is Flang's.
 }
