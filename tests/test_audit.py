@@ -184,3 +184,29 @@ def test_unified_shared_memory_is_never_shown_as_no_traffic(here):
           data[5]++;
         }""")
     assert "an unknown amount" in here.mapwise("audit", "--max-bytes=0", "--", app, status=1).stderr
+
+
+def test_an_array_is_named_by_the_variable_that_gets_its_allocation(here):
+    source = here.write("app.cpp", """#include <cstdlib>
+        #include <vector>
+        static void *checked(size_t bytes) {
+          void *block = calloc(bytes, 1);
+          if (!block) abort();
+          return block;
+        }
+        struct Grid {
+          int *cells;
+          std::vector<int> edges;
+          Grid() { cells = new int[99](); edges.resize(99); }
+        };
+        int main() {
+          int *u = (int *)calloc(99, 4), *v = static_cast<int *>(checked(396));
+          std::vector<int> w(99), x(99);
+          Grid *grid = new Grid;
+          for (int *p : {u, v, w.data(), x.data(), grid->cells, grid->edges.data()}) {
+            #pragma omp target map(to: p[0:99])
+            p[0] = 0;
+          }
+        }""")
+    arrays = here.profile("audit", here.build("audit", source))["arrays"]
+    assert [array["names"] for array in arrays] == [[name, "p"] for name in "u v w x cells edges".split()]

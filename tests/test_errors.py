@@ -28,6 +28,10 @@ LIBRARY = """static double *kept;
     double last_kept(void) { return kept[999]; }
     void fill(double *values) { for (int i = 0; i < 1000; i++) values[i] = i % 2 * 7.25; }
     double first(long a, long b, long c, long d, long e, long f, long g, double *values) { return *values; }
+    double norm(double *values, int n) { double s = 0; while (n--) s += values[n] * values[n]; return s; }
+    double norm_of_first(double **rows) { return norm(rows[0], 1000); }
+    void triple(double *values) { for (int i = 0; i < 1000; i++) values[i] *= 3; }
+    void zero(double *values) { for (int i = 0; i < 1000; i++) values[i] = 0; }
     void nothing(void) {}"""
 DECLARATIONS = "".join(f"{head};\n" for head in re.findall(r"(?:void|double) \w+\([^)]*\)", LIBRARY))
 
@@ -137,6 +141,98 @@ CURABLE = {
         @target map(to: a[0:N])
         DOUBLE
         printf("%g", first(1, 2, 3, 4, 5, 6, 7, a + 5));"""),
+    "a library that reads past the current elements": ("stale-data a", "map(to: a", """
+        @target map(to: a[0:N])
+        for (int i = 1; i < N - 1; i++) a[i] = 7;
+        printf("%g", norm(a, N));"""),
+    "a library that reads through a pointer that it kept": ("stale-data a", "map(to: a", """
+        keep(a);
+        @target map(to: a[0:N])
+        DOUBLE
+        printf("%g", last_kept());"""),
+    "a library that finds a local array through a table": ("stale-data own", "target data", """
+        double own[N], *rows[] = {own};
+        @target data map(from: own)
+        {
+        @target
+        for (int i = 0; i < N; i++) own[i] = i + .1;
+        s = norm_of_first(rows);
+        }
+        PRINT"""),
+    "a library that works in place": ("stale-data a", "map(to: a", """
+        @target map(to: a[0:N])
+        DOUBLE
+        triple(a);
+        PRINT"""),
+    "a string that is printed": ("stale-data text", "map(to: text", """
+        char text[64] = "hello";
+        @target map(to: text)
+        text[0] = 'j';
+        printf("<%s>", text);"""),
+    "a read in a parallel loop": ("stale-data a", "target data", """
+        @target data map(tofrom: a[0:N])
+        {
+        @target
+        DOUBLE
+        @parallel for reduction(+: s)
+        for (int i = 0; i < N; i++)
+        s += a[i];
+        }
+        PRINT"""),
+    "a block that omp_realloc moves": ("stale-data p", "map(to: p", """
+        #ifndef _OPENMP
+        #define omp_calloc(count, size, allocator) calloc(count, size)
+        #define omp_realloc(memory, size, allocator, old) realloc(memory, size)
+        #endif
+---     double *p = omp_calloc(N, sizeof *p, omp_default_mem_alloc);
+        @target map(to: p[0:N])
+        for (int i = 0; i < N; i++) p[i] = 3;
+        p = omp_realloc(p, 4 * N * sizeof *p, omp_default_mem_alloc, omp_default_mem_alloc);
+        printf("%g", sum(p));"""),
+    "a scalar that helpers write and read": ("lost-write s", "omp target", """
+        static void add(double *total, double value) { *total += value; }
+        static void show(const double *value) { printf("%g", *value); }
+---     @target map(to: a[0:N])
+        for (int i = 0; i < N; i++) add(&s, a[i]);
+        show(&s);"""),
+    "a scalar that only the next kernel reads": ("lost-write s", "map(to: a", """
+        @target map(to: a[0:N])
+        TOTAL
+        @target map(tofrom: a[0:N])
+        for (int i = 0; i < N; i++) a[i] /= s + 1;
+        printf("%g", sum(a));"""),
+    "a scalar of a nowait kernel": ("lost-write s", "nowait", """
+        @target map(to: a[0:N]) nowait
+        TOTAL
+        @taskwait
+        PRINT"""),
+    "a scalar that only the region maps": ("lost-write s", "map(to: a", """
+        @target data map(tofrom: s)
+        {
+        @target map(to: a[0:N])
+        TOTAL
+        }
+        PRINT"""),
+    "the first of many nowait chunks": ("unsynchronized-access a", "nowait", """
+        for (int first = 0; first < N; first += 10) {
+        @target map(tofrom: a[first:10]) nowait
+        for (int i = first; i < first + 10; i++) a[i]++;
+        }
+        s = a[0];
+        @taskwait
+        PRINT"""),
+    "a taskgroup that begins too late": ("unsynchronized-access a", "nowait", """
+        @target map(tofrom: a[0:N]) nowait
+        DOUBLE
+        @taskgroup
+        s = 1;
+        PRINT
+        @taskwait"""),
+    "a nowait reduction": ("unsynchronized-access s", "nowait", """
+        @target teams distribute parallel for reduction(+: s) map(to: a[0:N]) nowait
+        TOTAL
+        PRINT
+        @taskwait"""),
     "output in bulk": ("stale-data a", "map(to: a", """
         @target map(to: a[0:N])
         for (int i = 500; i < N; i++) a[i] = 0;
@@ -270,6 +366,60 @@ OTHER_ERRORS = {
         }
 ---     s = work(N);
         PRINT"""),
+    "a section before its array": ("out-of-range a", "begins before", """
+        @target map(to: a[-1:N]) map(tofrom: s)
+        s = a[3];"""),
+    "a copy past the host's array": ("out-of-range a", "copies 8008 bytes", """
+        double *d = (double *)omp_target_alloc(8008, 0);
+        omp_target_memcpy(d, a, 8008, 0, 0, 0, omp_get_initial_device());"""),
+    "a copy with its devices swapped": ("wrong-address-space d", "used as host memory", """
+        double *d = (double *)omp_target_alloc(80, 0);
+        omp_target_memcpy(d, a, 80, 0, 0, omp_get_initial_device(), 0);"""),
+    "a copy to another device's memory": ("wrong-address-space d", "memory of device 1", """
+        double *d = (double *)omp_target_alloc(80, 1);
+        omp_target_memcpy(d, a, 80, 0, 0, 0, omp_get_initial_device());"""),
+    "a copy to a mapped array's host address": ("wrong-address-space a", "the host's address", """
+        @target data map(tofrom: a[0:N])
+        omp_target_memcpy(a, counted(), 80, 0, 0, 0, omp_get_initial_device());"""),
+    "an asynchronous copy": ("unsynchronized-access a", "omp_target_memcpy_async", """
+        double *d = (double *)omp_target_alloc(80, 0);
+        omp_target_memcpy_async(d, a, 80, 0, 0, 0, omp_get_initial_device(), 0, NULL);
+        a[3] = 0;
+        @taskwait
+        PRINT"""),
+    "device memory given to free": ("wrong-address-space d", "told to free", """
+        double *d = (double *)omp_target_alloc(80, 0);
+        free(d);"""),
+    "associated memory": ("stale-data a", "the host reads", """
+        omp_target_associate_ptr(a, omp_target_alloc(N * sizeof *a, 0), N * sizeof *a, 0, 0);
+        @target update to(a[0:N])
+        @target map(tofrom: a[0:N])
+        DOUBLE
+        PRINT"""),
+    "a host pointer as a device pointer": ("unmapped-access a", "takes for a device address", """
+        @target is_device_ptr(a)
+        DOUBLE"""),
+    "a global pointer that was updated": ("unmapped-access rows", "holds a host address", """
+        double *rows;
+        @declare target(rows)
+---     rows = a;
+        @target update to(rows)
+        @target map(tofrom: s)
+        s = rows[5];"""),
+    "a member of a struct": ("stale-data run", "an old run.step", """
+        struct { int n; double step; } run = {10, 1};
+        @target data map(to: run)
+        {
+        run.step = 2;
+        @target map(tofrom: s)
+        s = run.step;
+        }"""),
+    "a local array of a helper that is inlined": ("freed-while-mapped part", "goes out of scope", """
+        __attribute__((always_inline)) static inline void work(void) {
+        double part[N];
+        @target enter data map(alloc: part)
+        }
+---     work();"""),
     "another device's memory": ("wrong-address-space d", "memory of device 1", """
         double *d = (double *)omp_target_alloc(N * sizeof *d, 1);
         @target is_device_ptr(d) device(0)
@@ -331,6 +481,51 @@ RIGHT = {
         nothing();
         printf("%p\\n", (void *)(a + 1));
         }
+        PRINT""",
+    "a library writes the values that the host already had, or reads only current ones": """
+        for (int step = 0; step < 7; step++) {
+        zero(a);
+        @target map(to: a[0:N]) map(tofrom: s)
+        for (int i = N / 2; i < N; i++) s += a[i] += step + 1;
+        s += norm(a, N / 2);
+        zero(a);
+        PRINT
+        }""",
+    "scratch space is restored once the results are back": """
+        double *parts = counted();
+        @target data map(to: a[0:N]) map(alloc: parts[0:N])
+        {
+        @target
+        for (int i = 0; i < N; i++) parts[i] = a[i] *= 3;
+        @target update from(parts[0:N])
+        @target update to(a[0:N])
+        @target map(tofrom: s)
+        TOTAL
+        }
+        printf("%g %g", s, sum(parts));""",
+    "temporaries that kernels, tasks and threads share by name": """
+        int i;
+        double t;
+        for (int step = 0; step < 2; step++) {
+        @target map(tofrom: a[0:N]) nowait
+        for (i = 0; i < N; i++) t = a[i], a[i] = t + 1;
+        @taskwait
+        @task
+        for (i = 0; i < 2; i++) t = i;
+        @parallel for num_threads(4)
+        for (int device = 0; device < 4; device++) {
+        @target map(tofrom: a[device * 250:250]) device(device)
+        for (i = device * 250; i < device * 250 + 250; i++) t = a[i], a[i] = t + 1;
+        }
+        }
+        for (i = 0; i < N; i++) t = a[i], s += t;
+        PRINT""",
+    "pointers into the middle of an array, and before it": """
+        double *before = a - 500, *middle = a + 500;
+        @target map(tofrom: before[500:N])
+        for (int i = 500; i < N + 500; i++) before[i]++;
+        @target map(tofrom: middle[-500:N])
+        for (int i = -500; i < 500; i++) middle[i]++;
         PRINT""",
     "each step starts from the same input": """
         for (int step = 0; step < 3; step++) {
@@ -470,3 +665,68 @@ def test_containers_and_streams(here):
     freed, stale = errors_of(here, source)[0]
     assert (freed["kind"], freed["line"], freed["allocated"][0]["line"]) == ("freed-while-mapped", 12, 9)
     assert [frame["line"] for frame in stale["stack"]] == [6, 15]
+
+
+def test_a_scalar_behind_a_reference_and_a_stream_by_its_name(here):
+    source = here.write("app.cpp", """#include <iostream>
+        static void count(int &found) {
+          #pragma omp target
+          found++;
+        }
+        int main() {
+          int found = 0, values[100] = {};
+          [&] { count(found); }();
+          #pragma omp target map(to: values)
+          values[50] = 1;
+          std::cout << found;
+          std::cout.write((char *)values, sizeof values);
+        }""")
+    lost, stale = errors_of(here, source)[0]
+    assert (lost["kind"], lost["variable"], lost["line"]) == ("lost-write", "found", 11)
+    assert stale["message"].startswith("std::ostream::write reads an old values")
+
+
+def test_a_call_that_is_tried_has_its_effects_once(here):
+    """The library counts its calls in shared memory, and says so on standard output."""
+    here.run(CLANG, "-shared", "-fPIC", "-o", "libcount.so", here.write("count.c", """#include <unistd.h>
+        void count(int *calls) { ++*calls; }
+        void say(void) { write(1, "called ", 7); }"""))
+    errors, run = errors_of(here, program("""#include <sys/mman.h>
+        #include <sys/wait.h>
+        void count(int *calls), say(void);
+---     int *calls = mmap(NULL, 4, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        @target data map(tofrom: a[0:N])
+        {
+        @target
+        DOUBLE
+        count(calls);
+        say();
+        }
+        printf("%d %d", *calls, wait(NULL));"""), here / "libcount.so")
+    assert (errors, run.stdout) == ([], "called 1 -1")
+
+
+def test_collectives_of_mpi(here):
+    flags = here.run("mpicc", "--showme:compile").stdout.split()
+    flags += here.run("mpicc", "--showme:link").stdout.split()
+    errors, run = errors_of(here, program("""#include <mpi.h>
+---     double *b = counted(), *c = counted(), *d = counted();
+        MPI_Init(NULL, NULL);
+        @target map(to: a[0:N], b[0:N], c[0:N], d[0:N])
+        for (int i = 9; i < N; i++) s += a[i] = b[i] = c[i] = d[i] = -1;
+        MPI_Allreduce(a, b, N, MPI_REAL8, MPI_SUM, MPI_COMM_WORLD);
+        MPI_Allreduce(MPI_IN_PLACE, &s, 1, MPI_REAL8, MPI_SUM, MPI_COMM_WORLD);
+        MPI_Bcast(c, N, MPI_REAL8, 0, MPI_COMM_WORLD);
+        MPI_Allgather(MPI_IN_PLACE, 0, MPI_DATATYPE_NULL, d, 9, MPI_REAL8, MPI_COMM_WORLD);
+        printf("%g", sum(b));
+        MPI_Finalize();"""), *flags)
+    assert findings_of({"findings": errors}) == ["lost-write s", "stale-data a", "stale-data c"], run.stderr
+
+
+def test_a_kernel_that_counts_on_many_teams_gets_no_advice(here):
+    profile = here.profile("audit", here.build("audit", program("""
+        @target teams map(tofrom: a[0:N])
+        a[omp_get_team_num() % N] = -1;
+        printf("%g", a[N - 1]);""")))
+    assert not [each for each in profile["findings"] if each.get("suggestion")]
+    assert "numbers its threads" in profile["run"].stderr

@@ -1,7 +1,7 @@
 #include "collect/arrays.h"
 
+#include "collect/allocations.h"
 #include "collect/names.h"
-#include "collect/sources.h"
 #include "collect/stacks.h"
 #include "model/groups.h"
 
@@ -90,23 +90,15 @@ static void add_once(GHashTable *known, GPtrArray *list, const char *text) {
     g_ptr_array_add(list, (void *)text);
 }
 
-static bool mentions(const char *source, const char *name) {
-  g_autofree char *escaped = g_regex_escape_string(name, -1);
-  g_autofree char *pattern = g_strdup_printf("(^|\\W)%s\\s*=[^=]", escaped);
-  return source && strstr(source, name) && g_regex_match_simple(pattern, source, G_REGEX_RAW, 0);
-}
-
-/* Of its names, the one that the allocation is assigned to, or else the first that was seen. */
-static const char *best_name(const struct array *array) {
-  for (size_t i = 0; i < array->allocated->len && array->names->len > 1; i++) {
-    const struct place *place = &((const struct location *)array->allocated->pdata[i])->place;
-    g_autofree char *source =
-        source_line(*place->folder ? place->folder : NULL, place->file, (unsigned)place->line);
-    FOR_EACH(const char, name, array->names)
-      if (mentions(source, name))
-        return name;
-  }
-  return array->names->len > 0 ? array->names->pdata[0] : "";
+/* The variable that the allocation is assigned to comes before the names in clauses. */
+static void name_array(const struct process *process, struct array *array, reference allocated) {
+  const char *own = array->storage == STORAGE_HEAP ? allocation_name(process, allocated) : "";
+  guint index = 0;
+  if (g_ptr_array_find_with_equal_func(array->names, own, g_str_equal, &index))
+    g_ptr_array_steal_index(array->names, index);
+  if (*own)
+    g_ptr_array_insert(array->names, 0, (void *)own);
+  array->name = array->names->len > 0 ? array->names->pdata[0] : "";
 }
 
 static char *step_key(const void *member, const void *unused) {
@@ -156,14 +148,14 @@ void describe_arrays(const struct process *process) {
       add_once(known, array->clauses, step->clause);
     }
   }
-  FOR_EACH(struct array, array, profile->arrays)
-    array->name = best_name(array);
   profile->steps = one_step_per_line(profile->storage, profile->steps);
   profile->steps_left_out = process->header->steps_left_out;
 
   /* An array whose steps were left out still counts toward the floor. */
   for (const struct array_record *record = NULL;
-       (record = process_next(process, RECORD_ARRAY, record));)
-    if (record->needed[UP] || record->needed[DOWN] || record->unseen)
-      array_for(process, process_reference(process, record));
+       (record = process_next(process, RECORD_ARRAY, record));) {
+    reference own = process_reference(process, record);
+    if (record->needed[UP] || record->needed[DOWN] || record->unseen || process_array(process, own))
+      name_array(process, array_for(process, own), record->allocated);
+  }
 }

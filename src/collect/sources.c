@@ -18,8 +18,13 @@ static GPtrArray *lines_of(const char *path) {
   char *text = NULL;
   if (g_file_test(path, G_FILE_TEST_IS_REGULAR) && g_file_get_contents(path, &text, NULL, NULL))
     for (char *line; (line = strsep(&text, "\n"));)
-      g_ptr_array_add(lines, g_strstrip(line));
+      g_ptr_array_add(lines, g_strchomp(line));
   return lines;
+}
+
+static const char *unindented(const GPtrArray *lines, unsigned line) {
+  const char *text = line > 0 && line <= lines->len ? lines->pdata[line - 1] : "";
+  return text + strspn(text, " \t\f\v");
 }
 
 static const GPtrArray *lines_in(const char *folder, const char *file) {
@@ -28,14 +33,19 @@ static const GPtrArray *lines_in(const char *folder, const char *file) {
   return lines_of(path);
 }
 
+const char *source_text(const char *folder, const char *file, unsigned line) {
+  const GPtrArray *lines = lines_in(folder, file);
+  return line > 0 && line <= lines->len ? lines->pdata[line - 1] : NULL;
+}
+
 char *source_statement(const char *folder, const char *file, unsigned line) {
   const GPtrArray *lines = lines_in(folder, file);
   if (line == 0 || line > lines->len)
     return NULL;
-  GString *text = g_string_new(lines->pdata[line - 1]);
+  GString *text = g_string_new(unindented(lines, line));
   bool fortran = g_str_has_prefix(text->str, "!$");
   for (; line < lines->len && g_str_has_suffix(text->str, fortran ? "&" : "\\"); line++)
-    g_string_append(g_string_truncate(text, text->len - 1), lines->pdata[line]);
+    g_string_append(g_string_truncate(text, text->len - 1), unindented(lines, line + 1));
   return g_string_free(text, false);
 }
 
@@ -54,7 +64,7 @@ unsigned source_line_for_directive(const char *folder, const char *file, unsigne
                                 "barrier|flush|section\\b))";
   const GPtrArray *lines = lines_in(folder, file);
   for (unsigned above = line - 1; above > 0 && line <= lines->len; above--) {
-    const char *text = lines->pdata[above - 1], *before = above > 1 ? lines->pdata[above - 2] : "";
+    const char *text = unindented(lines, above), *before = unindented(lines, above - 1);
     if (matches("^(//|/\\*.*\\*/$|$)", text) || g_str_has_suffix(before, "\\"))
       continue;
     bool opens_shared_loop = matches("^for\\b.*\\{$", text) && matches(governs, before);

@@ -10,3 +10,6 @@ char *source_line(const char *folder, const char *file, unsigned line);
 /* The nearest line, at or above one of C or C++, before which a standalone directive may stand: it
  * is above the head of a loop without braces, and above the directives that govern the loop. */
 unsigned source_line_for_directive(const char *folder, const char *file, unsigned line);
+
+/* The line as it stands in the file, or NULL. */
+const char *source_text(const char *folder, const char *file, unsigned line);

@@ -1,7 +1,6 @@
 #include "collect/stacks.h"
 
 #include "collect/names.h"
-#include "debug_info/frames.h"
 #include "ledger/arrays.h"
 
 /* Clang makes several functions of each target or parallel region, all with names of this kind. */
@@ -29,16 +28,17 @@ static struct location *location_of(struct storage *storage, const struct source
   return location;
 }
 
-static void add_frames(const struct process *process, GPtrArray *locations,
-                       struct code_address return_address) {
-  g_autoptr(GArray) frames =
-      module_frames_at(process_module(process, return_address.module), return_address.offset - 1);
-  for (size_t i = 0; i < frames->len; i++) {
-    const struct source_frame *frame = &g_array_index(frames, struct source_frame, i);
-    const struct location *inner = locations->len ? locations->pdata[locations->len - 1] : NULL;
-    if (!inner || !g_str_has_prefix(inner->function, region) || !is_outlined(frame->function))
-      g_ptr_array_add(locations, location_of(process->profile->storage, frame));
+GArray *source_frames_of(const struct process *process, reference stack) {
+  GArray *all = g_array_new(false, false, sizeof(struct source_frame));
+  const struct stack_record *record = process_record(process, RECORD_STACK, stack);
+  size_t room = record ? (record->head.size - sizeof *record) / sizeof *record->frames : 0;
+  for (size_t i = 0; i < room && i < record->depth; i++) {
+    struct code_address return_address = record->frames[i];
+    g_autoptr(GArray) frames =
+        module_frames_at(process_module(process, return_address.module), return_address.offset - 1);
+    g_array_append_vals(all, frames->data, frames->len);
   }
+  return all;
 }
 
 GPtrArray *frames_of(const struct process *process, reference stack) {
@@ -47,9 +47,11 @@ GPtrArray *frames_of(const struct process *process, reference stack) {
     return locations;
   locations = storage_list(process->profile->storage);
   g_hash_table_insert(process->stacks, GUINT_TO_POINTER(stack), locations);
-  const struct stack_record *record = process_record(process, RECORD_STACK, stack);
-  size_t room = record ? (record->head.size - sizeof *record) / sizeof *record->frames : 0;
-  for (size_t i = 0; i < room && i < record->depth; i++)
-    add_frames(process, locations, record->frames[i]);
+  g_autoptr(GArray) frames = source_frames_of(process, stack);
+  for (size_t i = 0; i < frames->len; i++) {
+    const struct source_frame *frame = &g_array_index(frames, struct source_frame, i);
+    if (i == 0 || !is_outlined(frame[-1].function) || !is_outlined(frame->function))
+      g_ptr_array_add(locations, location_of(process->profile->storage, frame));
+  }
   return locations;
 }

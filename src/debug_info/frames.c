@@ -22,12 +22,13 @@ GArray *module_frames_at(const struct module *module, Dwarf_Addr address) {
   Dwarf_Files *files = NULL;
   Dwarf_Line *row =
       module_unit_at(module, address, &unit) ? dwarf_getsrc_die(&unit, address) : NULL;
-  int line = 0;
+  int line = 0, column = 0;
   if (!row || dwarf_lineno(row, &line) != 0 || dwarf_getsrcfiles(&unit, &files, NULL) != 0)
     return frames;
 
+  dwarf_linecol(row, &column);
   struct source_frame frame = {dwarf_linesrc(row, NULL, NULL), module_folder_at(module, address),
-                               .line = (unsigned)line};
+                               .line = (unsigned)line, (unsigned)column};
   g_autoptr(GArray) scopes = module_scopes_at(module, address);
   for (size_t i = scopes->len; i-- > 0;) {
     Dwarf_Die *scope = &g_array_index(scopes, Dwarf_Die, i);
@@ -39,6 +40,7 @@ GArray *module_frames_at(const struct module *module, Dwarf_Addr address) {
     add_frame(frames, frame);
     frame.file = dwarf_filesrc(files, number_in(scope, DW_AT_call_file), NULL, NULL);
     frame.line = (unsigned)number_in(scope, DW_AT_call_line);
+    frame.column = (unsigned)number_in(scope, DW_AT_call_column);
   }
   add_frame(frames, frame);
   return frames;

@@ -8,7 +8,7 @@ struct source_frame {
   const char *file;   /* As the compiler was given it, where that can be told. */
   const char *folder; /* Where it was compiled, or NULL. */
   const char *function;
-  unsigned line;
+  unsigned line, column; /* The column is 0 if it is not known. */
 };
 
 /* Of struct source_frame, the innermost first. Frames without a line, and those in system headers,

@@ -1,4 +1,4 @@
-/* How far into a variable something reached, over all executions of a directive. */
+/* The part of a variable that something covered, over all executions of a directive. */
 #pragma once
 
 #include <stdbool.h>
@@ -11,12 +11,12 @@ struct extent {
   int64_t head, tail;
 };
 
-static inline bool extent_is_empty(struct extent reach) {
-  return reach.end <= reach.first;
+static inline bool extent_is_empty(struct extent extent) {
+  return extent.end <= extent.first;
 }
 
-static inline int64_t extent_size(struct extent reach) {
-  return extent_is_empty(reach) ? 0 : reach.end - reach.first;
+static inline int64_t extent_size(struct extent extent) {
+  return extent_is_empty(extent) ? 0 : extent.end - extent.first;
 }
 
 static inline int64_t lesser(int64_t a, int64_t b) {

@@ -133,8 +133,8 @@ struct link_record {
   struct extent parts[LINK_PARTS]; /* From the site's base. */
   int64_t shift;                   /* From the site's base to the other's. */
   bool shift_varies;
-  /* A user breaks if less is mapped, unlike a plain pointer. A carrier's bytes were sent after the
-   * mapping was made, so they stay mapped if less is sent. */
+  /* A user breaks if less is mapped, unlike a plain pointer. The bytes of a copy back were sent
+   * after the mapping was made, so they stay mapped if less is sent. */
   bool binding;
 };
 

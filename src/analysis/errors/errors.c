@@ -60,9 +60,9 @@ struct finding *describe_fault(struct storage *storage, const struct seen_fault 
                               : other          ? other
                               : fault->kernel  ? fault->kernel
                                                : site;
-  /* Explicit memory that is associated with an array goes by that array's name. */
-  bool is_associated = site->origin == FROM_API && fault->array && *fault->array->name;
-  finding->variable = is_associated ? fault->array->name : assigned_variable(storage, site);
+  /* A call has no variable of its own, but the array that it works on may have a name. */
+  bool has_array = site->origin == FROM_API && fault->array && *fault->array->name;
+  finding->variable = has_array ? fault->array->name : assigned_variable(storage, site);
   finding->directive.place = placed->place;
   finding->place = fault->access.line ? fault->access : finding->directive.place;
   finding->count = fault->count;

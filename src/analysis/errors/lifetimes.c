@@ -112,10 +112,12 @@ void word_unsynchronized(const struct error_draft *draft) {
     draft->finding->place = fault->other->place;
   draft_blame(draft, fault->culprit);
   draft_message(draft,
-                "%s %s %s while the 'nowait' directive at %s may still be using it: no taskwait, "
+                "%s %s %s while %s at %s may still be using it: no taskwait, "
                 "depend or barrier lies between",
                 fault->other && !fault->by_kernel ? "this directive" : draft->who, act,
-                draft->elements, draft_place(draft, fault->culprit));
+                draft->elements,
+                is_explicit(draft->site) ? draft->site->expression : "the 'nowait' directive",
+                draft_place(draft, fault->culprit));
   if (fault->other && fault->other->directive == TARGET_DATA)
     draft_cure(draft, "put '#pragma omp taskwait' at the end of the region from %s",
                draft_place(draft, fault->other));

@@ -27,6 +27,7 @@ struct device_buffer {
   uint64_t written_at; /* The time of the last kernel that is known to have written it. */
   int32_t holds;       /* How often the program has entered it and not exited. */
   uint32_t part_count;
+  uint16_t comparisons; /* The occasions to look for a library's writes, once those are sampled. */
   int8_t device;
   bool host_freed;
   bool left_over; /* Another host object has its address now, and has not been uploaded. */

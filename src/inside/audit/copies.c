@@ -154,8 +154,13 @@ static void upload_begins(const struct construct *construct, struct device_buffe
   if (array) {
     struct upload_survey found = survey(NULL, host_span(transfer));
     deliveries_resent(array, found.unread, found.unread_bytes);
+    struct span host = host_span(transfer);
     if (found.has_stale)
-      stale_host_read(host_span(transfer), (struct fault){.outer = construct->stack});
+      stale_host_read(host, (struct fault){.outer = construct->stack});
+    /* Until an asynchronous copy is waited for, a write to its source matters. */
+    if (running_directive)
+      FOR_EACH_LINE(line, host)
+        shadow_update(line.at, line.bytes & shadow_where(line.at, HOST_KIND, 0), 0, HOST_WATCHED);
   }
   if (buffer)
     upload_from_elsewhere(buffer, transfer);
@@ -166,6 +171,8 @@ static void check_order(const struct construct *construct, const struct device_b
   const struct fault who = {.other = transfer->site, .outer = construct->stack};
   uintptr_t base = transfer->clause ? transfer->clause->base : transfer->host;
   bool up = transfer->direction == UP;
+  if (running_directive && construct->kind == API_CALL)
+    ordering_name(transfer->site);
   ordering_check((struct data_use){host_use, 0, !up, false, transfer->site, base}, &who);
   if (buffer)
     ordering_check((struct data_use){on_host(buffer, transfer->device_memory),

@@ -14,7 +14,7 @@
 /* A hook does nothing for a byte that an earlier kernel has used in the same way, which is what
  * makes it fast. To learn what one kernel touches, those bytes are made to look unused first. That
  * is done for its first runs on the same arrays, and then ever more rarely. */
-enum { ALWAYS_OBSERVED_RUNS = 8 };
+enum { ALWAYS_RECORDED_RUNS = 8 };
 
 static uintptr_t *seen_pages;
 static size_t seen_count, seen_capacity;
@@ -55,8 +55,8 @@ void kernel_effects_begin(void) {
           RECORD_STEP, UINT32_MAX, {(uintptr_t)kernel.site, kernel.construct->stack, arrays}},
       1);
   ++*runs;
-  bool is_observed = *runs <= ALWAYS_OBSERVED_RUNS || !(*runs & (*runs - 1));
-  if (is_observed)
+  bool is_recorded = *runs <= ALWAYS_RECORDED_RUNS || !(*runs & (*runs - 1));
+  if (is_recorded)
     make_all_unseen();
   else
     FOR_EACH_ARGUMENT(buffer)

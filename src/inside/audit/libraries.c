@@ -18,6 +18,7 @@
 
 /* A call's writes are taken to end where this many bytes in a row are unchanged. */
 enum { LONGEST_UNCHANGED = 4096 };
+enum { ALWAYS_SAMPLED = 4 };
 
 /* An address in each array whose `lent_from` is set. */
 static uintptr_t *lent;
@@ -63,25 +64,26 @@ static void lose_sight_of(struct device_buffer *buffer, const char *function) {
     array_mark_unseen(array->record, UNSEEN_DEVICE_ADDRESS, function);
 }
 
-/* Most libraries keep no pointer, so each search for its uses gets only a share of the time. */
-static bool has_time(double seconds_spent, double seconds_granted) {
-  static double start;
-  start = start > 0 ? start : clock_seconds();
-  return seconds_spent < seconds_granted + (clock_seconds() - start) / 8;
+/* Most libraries keep no pointer, so after this many bytes the searches for its uses get rarer. */
+static const size_t bytes_always_searched = 2 * GIB;
+
+static bool is_sampled(uint64_t occasion) {
+  return occasion < ALWAYS_SAMPLED || !(occasion & (occasion - 1));
 }
 
 void libraries_check_buffer(struct device_buffer *buffer) {
-  static double seconds_spent;
+  static size_t bytes_compared;
   if (buffer->library_calls == library_calls)
     return;
   if (buffer->escaped)
     lose_sight_of(buffer, NULL);
-  if (!is_coherent(buffer) || kernel.construct || !has_time(seconds_spent, 0.25))
+  if (!is_coherent(buffer) || kernel.construct)
     return;
-  double start = clock_seconds();
   buffer->library_calls = library_calls;
+  if (bytes_compared >= bytes_always_searched && !is_sampled(buffer->comparisons++))
+    return;
+  bytes_compared += span_size(buffer->host);
   find_writes(buffer, buffer->host);
-  seconds_spent += clock_seconds() - start;
 }
 
 static bool takes_as_read(enum function_class class) {
@@ -136,9 +138,9 @@ static void pass_pointer(struct hooked_call *call, size_t argument, enum functio
     return;
   if (class == READS_FIRST)
     host_access(first_word(array, pointer), false, caller, call->name);
-  if (has_stale_bytes(first_word(array, pointer)))
-    call->stale_arguments |= (uint64_t)1 << argument;
   lend(array, pointer, call, class, caller);
+  if (array->record->unseen == UNSEEN_IN_LIBRARY || has_stale_bytes(first_word(array, pointer)))
+    call->stale_arguments |= (uint64_t)1 << argument;
 }
 
 static void pass_argument(struct hooked_call *call, size_t argument, struct function_facts facts,
@@ -166,10 +168,13 @@ struct call_site {
   uintptr_t calls, written_bytes, was_tried;
 };
 
+static size_t bytes_searched;
+
 static void add_if_stale(struct trial *trial, const struct live_array *array) {
   for (size_t i = 0; array && i < trial->count; i++)
     if (trial->arrays[i].host.begin == array->host.begin)
       return;
+  bytes_searched += array ? max_size(span_size(array->host), PAGE_BYTES) : 0;
   if (array && trial->count < MOST_TRIAL_ARRAYS && array->record->unseen != UNSEEN_DEVICE_ADDRESS &&
       has_stale_bytes(array->host))
     trial->arrays[trial->count++] = (struct trial_array){array->host};
@@ -209,26 +214,20 @@ static void take_results(const struct trial *trial, const struct hooked_call *ca
 /* A call is tried the first few times that there is stale data, and then ever more rarely. Returns
  * true in the trial's child. Needs the lock. */
 static bool try_call(struct hooked_call *call, bool is_system, const void *caller) {
-  enum { ALWAYS_TRIED = 4 };
   static struct trial trial;
-  static double seconds_spent;
   struct call_site *site = (struct call_site *)record_slots(
       &(struct record_key){
           RECORD_STEP, UINT32_MAX - 1, {(uintptr_t)caller, (uintptr_t)call->callee}},
       sizeof *site / sizeof(void *));
-  bool is_due = site->calls < ALWAYS_TRIED || !(site->calls & (site->calls - 1));
-  if (is_due && !kernel.construct && has_time(seconds_spent, site->calls ? 0.25 : 10)) {
-    double start = clock_seconds();
+  bool is_due = is_sampled(site->calls) && !kernel.construct;
+  if (is_due)
     choose_arrays(&trial, call, is_system);
-    if (trial.count && trial_start(&trial))
+  if (is_due && trial.count) {
+    if (trial_start(&trial))
       return true;
-    if (trial.count)
-      take_results(&trial, call, site, caller);
-    site->calls += trial.count > 0;
-    seconds_spent += clock_seconds() - start;
-  } else {
-    site->calls++;
+    take_results(&trial, call, site, caller);
   }
+  site->calls += !is_due || trial.count || bytes_searched >= bytes_always_searched;
   call->written_bytes = site->written_bytes;
   call->was_tried = site->was_tried;
   return false;
@@ -280,7 +279,8 @@ static uintptr_t end_of_writes(struct span rest) {
   return min_size(end, rest.end);
 }
 
-/* The call was given a pointer to stale data. It has either overwritten that, or used it. */
+/* The call was given an array that may have stale data. Without a trial, it is taken to have read
+ * what the pointer points to unless it has overwritten that. */
 static void judge(const struct hooked_call *call, uintptr_t pointer, bool may_not_read,
                   const void *caller) {
   struct live_array *array = array_at(pointer);
@@ -294,7 +294,7 @@ static void judge(const struct hooked_call *call, uintptr_t pointer, bool may_no
   if (span_size(written)) {
     array->kernel_write = NULL;
     array->host_write = array->lent_at;
-  } else if (!may_not_read && !call->was_tried) {
+  } else if (!may_not_read && !call->was_tried && has_stale_bytes(first_word(array, pointer))) {
     host_access(first_word(array, pointer), false, caller, call->name);
   }
 }

@@ -1,6 +1,7 @@
 #include "inside/audit/ordering.h"
 
 #include "base/basics.h"
+#include "inside/audit/arrays.h"
 
 /* Beyond these limits, the audit keeps the latest directives and their first uses. */
 enum { MOST_PENDING = 64, MOST_USES = 64, MOST_DEPENDENCES = 16 };
@@ -147,6 +148,8 @@ static void compare(const struct pending_directive *earlier, struct data_use use
     fault.kind = UNSYNCHRONIZED;
     fault.site = known->site;
     fault.culprit = earlier->site;
+    const struct live_array *array = use.copy ? NULL : array_at(shared.begin);
+    fault.array = array ? array->record : NULL;
     fault.memory = shared;
     fault.base = known->base;
     fault.writes = use.writes;

@@ -6,12 +6,14 @@
 #include "inside/audit/ordering.h"
 #include "inside/core/interpose.h"
 #include "inside/core/memory.h"
+#include "inside/core/modules.h"
 #include "inside/core/tracer_lock.h"
 #include "inside/trace/subscriber.h"
 
 #include <omp.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef int task_routine(int thread, void *task);
 
@@ -47,8 +49,14 @@ static size_t abandoned_count;
 
 /* Whether the caller is host code whose every wait is seen. Kernels call these functions too. */
 static bool is_followed(const void *caller) {
-  const struct hooked_module *module = subscriber ? hooked_module_at((uintptr_t)caller) : NULL;
-  return module && module->first_object && !tracer_lock_is_mine();
+  if (!subscriber || tracer_lock_is_mine())
+    return false;
+  const struct hooked_module *module = hooked_module_at((uintptr_t)caller);
+  struct module_place place;
+  /* The offload runtime makes a task for each call such as omp_target_memcpy_async(). */
+  return module ? module->first_object != NULL
+                : library_calls_are_seen && module_of((uintptr_t)caller, &place) &&
+                      strstr(place.name, "/libomptarget");
 }
 
 static bool may_end_wait(const void *caller) {
