@@ -67,6 +67,27 @@ def test_another_build_gets_its_updates_too(here):
     assert here.run("./after", 77, 3).stdout == here.run("./before", 77, 3).stdout
 
 
+def test_no_number_replaces_a_macro(here):
+    source = here.write("app.c", (FIXES / "constants.c").read_text())
+    here.build("plain", source, "-DLOG=11", output="before")
+    here.build("audit", source)
+    here.mapwise("fix", "--apply", "--", "./app", 5)
+    assert "map(tofrom: grid, whole, part[0:HALF], measured)" in source.read_text()
+    here.build("plain", source, "-DLOG=11", output="after")
+    assert here.run("./after", 3).stdout == here.run("./before", 3).stdout
+
+
+def test_comments_within_a_clause_are_kept(here):
+    here.build("audit", """static int a[999], b[999];
+int main(void) {
+#pragma omp target map(a /* input */, /* "result" */ b)
+  for (int i = 0; i < 999; i++) b[i] += a[i];
+  return b[1];
+}
+""")
+    assert 'map(to: a /* input */ /* "result" */) map(tofrom: b)' in here.mapwise("fix", "--", "./app").stdout
+
+
 def test_line_ends_and_a_byte_order_mark_are_kept(here):
     clean = (FIXES / "host_sets_ends.c").read_bytes()
     results = []

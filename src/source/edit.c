@@ -56,3 +56,18 @@ void append_wrapped(GString *text, const struct source_file *file, const char *i
   else
     g_string_append_printf(text, " %s", piece);
 }
+
+bool starts_line(const struct source_file *file, unsigned offset) {
+  unsigned line = start_of_line(file, line_at(file, offset));
+  return line + strspn(file->text + line, " \t") >= offset;
+}
+
+const char *indentation_step(const struct source_file *file) {
+  for (unsigned line = 2; line <= file->lines->len; line++) {
+    const char *text = file->text + start_of_line(file, line);
+    size_t width = strspn(text, " \t");
+    if (width && g_ascii_isalpha(text[width]) && (*text == '\t' || width > 1))
+      return *text == '\t' ? "\t" : g_strndup(text, MIN(width, 4));
+  }
+  return "  ";
+}

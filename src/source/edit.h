@@ -23,3 +23,7 @@ const char *map_word(bool to, bool from);
  * line, indented beyond `indentation`, if it would not fit. */
 void append_wrapped(GString *text, const struct source_file *file, const char *indentation,
                     unsigned column, const char *piece);
+
+bool starts_line(const struct source_file *file, unsigned offset);
+/* The blanks by which a file indents one level. */
+const char *indentation_step(const struct source_file *file);

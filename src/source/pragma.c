@@ -1,5 +1,7 @@
 #include "source/pragma.h"
 
+#include "model/storage.h"
+
 #define COMMENT "/\\*[\\s\\S]*?\\*/|//(?:\\\\\\r?\\n|[^\\r\\n])*+"
 #define LITERAL "\"(?:\\\\[\\s\\S]|[^\"\\\\\\n])*+\"|'(?:\\\\.|[^'\\\\\\n])*+'"
 #define GAP "(?:[ \\t]|\\\\\\r?\\n)"
@@ -11,10 +13,10 @@ static const char construct_words[] =
 /* Clauses that neither move data nor change what a name means. */
 static const char plain_clauses[] =
     "^(num_teams|thread_limit|num_threads|collapse|schedule|dist_schedule|shared|default|order|"
-    "ordered|proc_bind|simdlen|safelen|aligned|nontemporal|bind|if|device|nowait|depend|"
+    "ordered|proc_bind|simdlen|safelen|aligned|nontemporal|bind|nowait|depend|"
     "defaultmap|allocate|uses_allocators|ompx_\\w+)$";
-static const char clauses_with_items[] =
-    "^(map|to|from|(first|last)?private|(in_)?reduction|linear|(use|is|has)_device_(ptr|addr))$";
+static const char clauses_with_items[] = "^(if|device|map|to|from|(first|last)?private|(in_)?"
+                                         "reduction|linear|(use|is|has)_device_(ptr|addr))$";
 
 static struct position trimmed(struct source_file *file, unsigned start, unsigned end) {
   start = MIN(skip_blanks(file->text, start), end);
@@ -70,6 +72,8 @@ static void read_list(struct pragma *pragma, struct pragma_clause *clause, struc
     pragma->unreadable |= strstr(words, "iterator") != NULL;
     if (clause->is_map)
       read_map_type(clause, type);
+    if (strcmp(clause->name, "if") == 0 && !g_str_has_prefix(words, "target"))
+      clause->name = "if for threads";
     list.start = colon + 1;
   }
   for (unsigned start = list.start, end; start < list.end; start = end + 1) {
@@ -121,6 +125,13 @@ static enum pragma_kind kind_of(const char *words) {
   return OTHER_PRAGMA;
 }
 
+struct pragma *pragma_new(struct position position, const char *words) {
+  struct pragma *pragma = g_new(struct pragma, 1);
+  *pragma = (struct pragma){kind_of(words), position, .clauses = g_ptr_array_new(),
+                            .items = g_ptr_array_new()};
+  return pragma;
+}
+
 GPtrArray *find_pragmas(struct source_file *file) {
   GPtrArray *pragmas = g_ptr_array_new();
   g_autoptr(GRegex) regex = g_regex_new(COMMENT "|" LITERAL "|" DIRECTIVE, G_REGEX_RAW, 0, NULL);
@@ -132,11 +143,8 @@ GPtrArray *find_pragmas(struct source_file *file) {
       continue;
     g_match_info_fetch_pos(match, 0, NULL, &end);
     g_autofree char *text = text_at((struct position){file, (unsigned)words, (unsigned)end});
-    struct pragma *pragma = g_new(struct pragma, 1);
-    *pragma = (struct pragma){kind_of(text),
-                              {file, (unsigned)start, (unsigned)end},
-                              .clauses = g_ptr_array_new(),
-                              .items = g_ptr_array_new()};
+    struct pragma *pragma =
+        pragma_new((struct position){file, (unsigned)start, (unsigned)end}, text);
     read_clauses(pragma, (unsigned)words);
     g_ptr_array_add(pragmas, pragma);
   }
@@ -152,7 +160,21 @@ const struct pragma_clause *pragma_clause(const struct pragma *pragma, const cha
   return NULL;
 }
 
+bool pragma_governs_loop(const struct pragma *pragma) {
+  return pragma && (pragma_clause(pragma, "for") || pragma_clause(pragma, "distribute") ||
+                    pragma_clause(pragma, "loop"));
+}
+
 bool pragma_offloads(const struct pragma *pragma) {
   return pragma->kind == KERNEL_PRAGMA || pragma->kind == DATA_REGION_PRAGMA ||
          pragma->kind == STANDALONE_PRAGMA;
+}
+
+const struct pragma *pragma_on_line(const struct source_file *file, unsigned line) {
+  FOR_EACH(const struct pragma, pragma, file->pragmas) {
+    if (line_at(file, pragma->position.start) <= line &&
+        line <= line_at(file, pragma->position.end))
+      return pragma;
+  }
+  return NULL;
 }

@@ -36,9 +36,16 @@ struct pragma {
   struct position position; /* From the # to the end of its last line. */
   unsigned end_of_clauses;
   GPtrArray *clauses, *items;
-  bool unreadable; /* A clause is unknown, and may be a macro. */
+  const char *expansion; /* The directive's words, if a macro makes it. Then it has no items. */
+  bool unreadable;       /* A clause is unknown, and may be a macro. */
 };
 
 GPtrArray *find_pragmas(struct source_file *file);
+/* `words` follow "#pragma omp ". */
+struct pragma *pragma_new(struct position position, const char *words);
+/* NULL if none is written there. */
+const struct pragma *pragma_on_line(const struct source_file *file, unsigned line);
 const struct pragma_clause *pragma_clause(const struct pragma *pragma, const char *name);
+/* `pragma` may be NULL. */
+bool pragma_governs_loop(const struct pragma *pragma);
 bool pragma_offloads(const struct pragma *pragma);

@@ -14,6 +14,13 @@ enum insertion_kind {
   EXIT_AFTER
 };
 
+/* A method that a class gets, so that a directive outside it can name a private member. */
+struct getter {
+  const struct type *owner;
+  const struct member *member;
+  const char *name;
+};
+
 /* One item of a new directive. */
 struct insertion {
   enum insertion_kind kind;
@@ -23,6 +30,9 @@ struct insertion {
   const struct type *element;
   const struct syntax *owner;
   bool to, from;
+  const char *clauses; /* Such as " if(n > 0)", or empty. */
+  bool may_throw;      /* Its bounds call a method of the user's. */
+  GSList *getters;     /* Those that its words call. */
   const struct syntax *statement, *parent;
   const struct function *function;
 };
@@ -39,10 +49,22 @@ struct rewrite {
   GArray *insertions, *clauses;
 };
 
+/* `x` for `x_.data()` or `grid->x`. */
+char *name_stem(const char *text);
+
 struct rewrite rewrite_new(void);
 /* Edits, sorted by file and offset. */
 GArray *rewrite_edits(const struct rewrite *rewrite);
 
-/* The two halves of rewrite_edits(). */
+/* The parts of rewrite_edits(). */
+void write_getters(GArray *insertions, GArray *edits);
 void write_insertions(GArray *insertions, GArray *edits);
 void write_clause_changes(GArray *changes, GArray *edits);
+
+struct new_variables {
+  GHashTable *names; /* By their statement and value. */
+  GHashTable *taken; /* Their names within each function. */
+};
+/* The lines that go before or after a statement, for all of that statement's insertions. */
+GString *directive_lines(const struct new_variables *variables, GPtrArray *all, bool after,
+                         const char *indentation);

@@ -14,11 +14,32 @@ static const char *type_of_item(GArray *changes, const struct pragma_item *item)
                 : map_word(item->clause->to, item->clause->from);
 }
 
-static char *text_of_item(GArray *changes, const struct pragma_item *item) {
+/* With the comments that stand in `around`. */
+static char *text_of_item(GArray *changes, const struct pragma_item *item, struct position around) {
   const struct clause_change *change = change_of(changes, item);
-  if (!change || !change->bounds)
-    return text_at(item->position);
-  return g_strconcat(text_at(item->base), change->bounds, text_at(item->rest), NULL);
+  GString *text = g_string_new(text_at(change && change->bounds ? item->base : item->position));
+  if (change && change->bounds)
+    g_string_append_printf(text, "%s%s", change->bounds, text_at(item->rest));
+  const char *next = around.file->text + around.start, *end = around.file->text + around.end;
+  for (const char *close; next < end && (next = g_strstr_len(next, end - next, "/*")) &&
+                          (close = strstr(next + 2, "*/"));
+       next = close + 2)
+    g_string_append_printf(text, " %.*s", (int)(close + 2 - next), next);
+  return g_string_free(text, false);
+}
+
+/* Each item with all up to the next one. */
+static GHashTable *texts_of_items(GArray *changes, GPtrArray *items) {
+  GHashTable *texts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  for (unsigned i = 0; i < items->len; i++) {
+    const struct pragma_item *item = items->pdata[i],
+                             *next = i + 1 < items->len ? items->pdata[i + 1] : NULL;
+    struct position around = item->clause->position;
+    around.start = i ? item->position.start : around.start;
+    around.end = next ? next->position.start : around.end;
+    g_hash_table_insert(texts, (void *)item, text_of_item(changes, item, around));
+  }
+  return texts;
 }
 
 static unsigned column_of(const struct source_file *file, unsigned offset) {
@@ -42,7 +63,7 @@ static void edit_in_place(GArray *changes, GPtrArray *items, GArray *edits) {
   FOR_EACH(const struct pragma_item, item, items) {
     const struct clause_change *change = change_of(changes, item);
     if (change && change->bounds)
-      add_edit(edits, item->position, text_of_item(changes, item), 1);
+      add_edit(edits, item->position, text_of_item(changes, item, item->position), 1);
   }
 }
 
@@ -50,23 +71,25 @@ static void split_clause(GArray *changes, GPtrArray *items, const struct pragma 
                          GArray *edits) {
   struct position at = ((const struct pragma_item *)items->pdata[0])->clause->position;
   g_autofree char *indentation = indentation_at(at.file, pragma->position.start);
+  g_autoptr(GHashTable) all = texts_of_items(changes, items);
   GString *text = g_string_new(NULL);
   while (items->len) {
     const char *type = type_of_item(changes, items->pdata[0]);
-    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) texts = g_ptr_array_new();
     for (unsigned i = 0; i < items->len;)
       if (type_of_item(changes, items->pdata[i]) == type)
-        g_ptr_array_add(texts, text_of_item(changes, g_ptr_array_remove_index(items, i)));
+        g_ptr_array_add(texts, g_hash_table_lookup(all, g_ptr_array_remove_index(items, i)));
       else
         i++;
     for (unsigned i = 0; i < texts->len; i++) {
       g_autofree char *piece =
           g_strdup_printf("%s%s%s%s%c", i ? "" : "map(", i ? "" : type, i ? "" : ": ",
                           (char *)texts->pdata[i], i + 1 < texts->len ? ',' : ')');
-      text->len ? append_wrapped(text, at.file, indentation, column_of(at.file, at.start), piece)
-                : (void)g_string_append(text, piece);
+      append_wrapped(text, at.file, indentation, column_of(at.file, at.start), piece);
     }
   }
+  /* The clause has a blank before it already. */
+  g_string_erase(text, 0, 1);
   add_edit(edits, at, g_string_free(text, false), 0);
 }
 
@@ -78,6 +101,9 @@ static void edit_clause(GArray *changes, const struct clause_change *change, GAr
       continue;
     g_ptr_array_add(items, item);
     uniform &= type_of_item(changes, item) == type_of_item(changes, change->item);
+    /* A guarded section is long, so its clause is wrapped anew. */
+    const struct clause_change *own = change_of(changes, item);
+    uniform &= !own || !own->bounds || !strchr(own->bounds, '?');
   }
   uniform ? edit_in_place(changes, items, edits)
           : split_clause(changes, items, change->pragma, edits);

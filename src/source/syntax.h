@@ -14,7 +14,7 @@ enum type_kind {
   ARRAY_TYPE, /* Also std::array. */
   RECORD_TYPE,
   VECTOR_TYPE,
-  HANDLE_TYPE,  /* An iterator or a std::unique_ptr, which is taken for its pointer. */
+  HANDLE_TYPE,  /* An iterator, a std::unique_ptr or a lambda, which is taken for a pointer. */
   FOREIGN_TYPE, /* Another class of the C++ library, which may keep whatever it is given. */
 };
 
@@ -34,7 +34,13 @@ struct type {
   const char *length;         /* The expression that gives a variable-length array's. */
   bool is_const, is_temporary_reference, holds_pointers;
 
+  const struct type *owned; /* What a std::unique_ptr points to, unless it has its own deleter. */
+  bool is_lambda;
+  const struct syntax *lambda; /* Its expression, if calls of it can be followed. */
+
+  struct position position; /* Of the definition of a class. */
   GPtrArray *fields;
+  GPtrArray *methods; /* The public ones that the program calls. */
   const struct type *base;
   struct function *default_constructor, *destructor;
   GPtrArray *special_members; /* Constructors and operators, which a library may call. */
@@ -48,7 +54,8 @@ struct source_variable {
   struct position position;
   bool is_static; /* It lives as long as the program. */
   bool is_global, is_exported, is_defined;
-  bool on_device; /* `declare target` or `threadprivate` gives it more than one instance. */
+  bool is_binding; /* A structured binding, which Clang refuses in a directive. */
+  bool on_device;  /* `declare target` or `threadprivate` gives it more than one instance. */
 };
 
 struct function {
@@ -73,6 +80,7 @@ enum node_kind {
   NUMBER_NODE,
   OPAQUE_NODE,  /* Operands of a result that is not followed. */
   UNKNOWN_NODE, /* What it mentions; anything may happen to those. */
+  LAMBDA_NODE,  /* What it mentions. A variable that it copies has the number 1. */
   VARIABLE_NODE,
   FUNCTION_NODE,
   THIS_NODE,
@@ -119,8 +127,10 @@ struct syntax {
   struct syntax **children;
   unsigned count;
 
-  int64_t number;   /* Also a member's offset, a label's offset, and 1 for `x++` and `default:`. */
-  const char *name; /* Of an operator, a label, a member, or a constant that has one. */
+  int64_t number; /* Also a member's offset, a label's offset, and 1 for `x++` and `default:`. */
+  /* Of an operator, a label, a member, or a constant that has one. It is empty for a constant that
+   * comes from a macro or an array's size, whose number therefore must not go into a patch. */
+  const char *name;
   struct source_variable *variable;
   struct function *function;
   const struct pragma *pragma;
@@ -130,7 +140,7 @@ struct syntax {
 struct program {
   GHashTable *files;  /* By path. */
   GPtrArray *globals; /* Declarations. */
-  GPtrArray *functions;
+
   GPtrArray *run_unseen; /* Functions that run before or after main(). */
   GHashTable *included;  /* By struct build_record: the set of files that its sources read. */
   struct function *main;
@@ -140,4 +150,12 @@ struct program {
 
 static inline bool is_aggregate(const struct type *type) {
   return type->kind == ARRAY_TYPE || type->kind == RECORD_TYPE || type->kind == VECTOR_TYPE;
+}
+
+/* NULL unless the function's body is one `return`, and no other function can stand in for it. */
+static inline const struct syntax *returned_expression(const struct function *function) {
+  const struct syntax *body = function->is_virtual || function->obstacle ? NULL : function->body;
+  return body && body->count == 1 && body->children[0]->kind == RETURN_NODE
+             ? body->children[0]->children[0]
+             : NULL;
 }

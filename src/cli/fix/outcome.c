@@ -2,7 +2,7 @@
 #include "cli/fix/outputs.h"
 #include "text/units.h"
 
-enum { WIDEST_NAMES = 24, MOST_PHRASES = 5, MOST_NAMES = 6 };
+enum { NARROWEST_NAMES = 5, WIDEST_NAMES = 20, MOST_PHRASES = 5, MOST_NAMES = 6 };
 
 static char *because(struct obstacle obstacle) {
   return g_strdup_printf("it %s at %s", obstacle.reason, position_name(obstacle.position));
@@ -18,21 +18,33 @@ static char *phrases_of(const struct check *check, const struct planned_array *a
   const char *gap = text->len ? "; " : "";
   if (failure)
     g_string_append_printf(text, "is left alone: a change was tried, but %s", failure);
-  else if (array->obstacle.reason && !strstr(array->obstacle.reason, "already managed"))
+  else if (array->obstacle.reason)
     g_string_append_printf(text, "is left alone: %s", because(array->obstacle));
   else if (!array->may_stay)
     g_string_append_printf(text, "%sdoes not stay on the device, for lack of memory", gap);
   else if (array->limit.reason)
-    g_string_append_printf(text, "%sstays on the device no longer: %s", gap, because(array->limit));
+    g_string_append_printf(text, "%scannot stay on the device%s: %s", gap,
+                           array->regions->len ? " for longer" : "", because(array->limit));
+  else if (array->stayed_in_vain)
+    g_string_append_printf(text, "%sdoes not stay on the device, since that saved nothing", gap);
+  else if (array->oversized.file && !array->regions->len)
+    g_string_append_printf(text,
+                           "%scannot be narrowed at %s: the loop's bounds do not settle the range",
+                           gap, position_name(array->oversized));
   return g_strdup(text->str);
 }
 
-static void append_line(GString *text, GPtrArray *names, const char *phrases) {
-  g_autoptr(GString) subject = g_string_new(NULL), predicate = g_string_new(phrases);
+static GString *subject_of(GPtrArray *names) {
+  GString *subject = g_string_new(NULL);
   for (unsigned i = 0; i < MIN(names->len, MOST_NAMES); i++)
     g_string_append_printf(subject, "%s%s", i ? ", " : "", (char *)names->pdata[i]);
   if (names->len > MOST_NAMES)
     g_string_append_printf(subject, " and %u more", names->len - MOST_NAMES);
+  return subject;
+}
+
+static void append_line(GString *text, GPtrArray *names, const char *phrases, size_t width) {
+  g_autoptr(GString) subject = subject_of(names), predicate = g_string_new(phrases);
   static const char *const plurals[][2] = {{"is left", "are left"},
                                            {"is sent after", "are sent after"},
                                            {"is narrowed", "are narrowed"},
@@ -44,8 +56,10 @@ static void append_line(GString *text, GPtrArray *names, const char *phrases) {
                                            {": it ", ": each "}};
   for (size_t i = 0; strchr(subject->str, ',') && i < G_N_ELEMENTS(plurals); i++)
     g_string_replace(predicate, plurals[i][0], plurals[i][1], 0);
-  g_string_append_printf(text, "%-*s %s\n", subject->len < WIDEST_NAMES ? 12 : 0, subject->str,
-                         predicate->str);
+  g_string_append_printf(text, "%-*s", (int)width, subject->str);
+  if (subject->len > width)
+    g_string_append_printf(text, "\n%*s", (int)width, "");
+  g_string_append_printf(text, "  %s\n", predicate->str);
 }
 
 static void describe_arrays(const struct check *check, GString *text) {
@@ -62,8 +76,13 @@ static void describe_arrays(const struct check *check, GString *text) {
     if (!g_ptr_array_find(g_hash_table_lookup(names, phrases), array->name, NULL))
       g_ptr_array_add(g_hash_table_lookup(names, phrases), (void *)array->name);
   }
+  size_t width = NARROWEST_NAMES;
   FOR_EACH(const char, phrases, in_order) {
-    append_line(text, g_hash_table_lookup(names, phrases), phrases);
+    g_autoptr(GString) subject = subject_of(g_hash_table_lookup(names, phrases));
+    width = subject->len <= WIDEST_NAMES ? MAX(width, subject->len) : width;
+  }
+  FOR_EACH(const char, phrases, in_order) {
+    append_line(text, g_hash_table_lookup(names, phrases), phrases, width);
   }
   const GArray *obstacles = check->plan->flow->obstacles;
   for (unsigned i = 0; i < obstacles->len; i++) {

@@ -109,6 +109,15 @@ static bool is_newer(const char *path, const char *other) {
                                                : a.st_mtim.tv_nsec > b.st_mtim.tv_nsec);
 }
 
+static bool is_source_of(const struct build_record *record, const struct source_file *file) {
+  for (char **source = record->sources; *source; source++) {
+    g_autofree char *path = path_in(record, *source);
+    if (strcmp(path, file->path) == 0)
+      return true;
+  }
+  return false;
+}
+
 bool build_check_headers(const struct build *build, const struct program *program, GError **error) {
   FOR_EACH(const struct linked_file, linked, build->files) {
     FOR_EACH(const struct build_record, record, linked->records) {
@@ -116,7 +125,8 @@ bool build_check_headers(const struct build *build, const struct program *progra
           g_hash_table_get_keys(g_hash_table_lookup(program->included, record));
       for (const GList *next = files; next; next = next->next) {
         const struct source_file *file = next->data;
-        if (is_newer(file->path, linked->path) && !has_checksum_of(linked->path, file))
+        if (!is_source_of(record, file) && is_newer(file->path, linked->path) &&
+            !has_checksum_of(linked->path, file))
           return set_error(error, "%s has changed since the program was built; build it again",
                            relative_path(file->path));
       }

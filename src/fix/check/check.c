@@ -6,6 +6,11 @@ struct verdict {
   struct audited_run run;
 };
 
+static bool moves_less(const struct check *check, const struct profile *patched) {
+  return bytes_moved(&patched->totals.counts) <
+         bytes_moved(&check->original.profile->totals.counts);
+}
+
 static char *compare_runs(struct check *check, const struct audited_run *run, GError **error) {
   const struct profile *before = check->original.profile, *after = run->profile;
   const struct finding *finding = next_new_error(before, after, NULL);
@@ -14,7 +19,7 @@ static char *compare_runs(struct check *check, const struct audited_run *run, GE
                            finding->variable);
   if (after->exit_status != before->exit_status)
     return g_strdup_printf("the program then exits with status %u", (unsigned)after->exit_status);
-  if (bytes_moved(&after->totals.counts) >= bytes_moved(&before->totals.counts))
+  if (!moves_less(check, after))
     return g_strdup("this run then moves no fewer bytes");
   if (g_string_equal(check->original.output, run->output))
     return NULL;
@@ -72,6 +77,16 @@ static bool restrict_named(struct check *check, const struct verdict *verdict) {
   return any;
 }
 
+/* Takes back the regions if the host's updates ate up what they saved. False if there are none. */
+static bool restrict_regions(struct check *check, const struct verdict *verdict) {
+  bool any = false;
+  FOR_EACH(struct planned_array, array, check->plan->arrays) {
+    if (verdict->run.profile && !moves_less(check, verdict->run.profile) && array->regions->len)
+      any = array->stayed_in_vain = true;
+  }
+  return any;
+}
+
 struct retry {
   struct planned_array *array;
   enum freedom freedom;
@@ -102,7 +117,8 @@ static void admit(struct check *check, const struct retry *suspects, unsigned co
 bool check_plan(struct check *check, GError **error) {
   check->failures = g_hash_table_new(NULL, NULL);
   struct verdict verdict = try_plan(check, error);
-  while (verdict.failure && !*error && restrict_named(check, &verdict))
+  while (verdict.failure && !*error &&
+         (restrict_named(check, &verdict) || restrict_regions(check, &verdict)))
     verdict = try_plan(check, error);
   if (verdict.failure && !*error) {
     g_autoptr(GArray) suspects = g_array_new(false, false, sizeof(struct retry));

@@ -76,11 +76,23 @@ static const struct value *follow_call(struct interpreter *in, const struct call
     in->run(in, function->prologue, in->guarded);
   in->run(in, function->body, in->guarded);
   const struct value *value = land_jumps(in, function, 0);
+  if (function->result->is_lambda)
+    escape(in, value, "is used by a lambda that outlives its function");
   leave_scope(in, NULL);
   in->frame = frame.caller;
   in->scope = scope;
   in->position = position;
   return call->result ? call->result : value;
+}
+
+static const struct value *call_lambda(struct interpreter *in, const struct call *call) {
+  const struct type *type = call->function->owner;
+  if (!may_follow_lambda(in, type))
+    return call_unknown(in, call);
+  const struct store *outside = enter_lambda(in, type->lambda);
+  const struct value *result = follow_call(in, call);
+  leave_lambda(in, type->lambda, outside);
+  return result;
 }
 
 static const char *why_not_followed(const struct interpreter *in, const struct function *function) {
@@ -122,6 +134,8 @@ static const struct value *call_directly(struct interpreter *in, const struct ca
       escape(in, call->arguments[i], reason);
     in->position = position;
     result = call_unknown(in, call);
+  } else if (function->body && function->owner && function->owner->is_lambda) {
+    result = call_lambda(in, call);
   } else if (function->body) {
     result = follow_call(in, call);
   } else if (function->in_cplusplus_library) {
@@ -131,7 +145,7 @@ static const struct value *call_directly(struct interpreter *in, const struct ca
                                                        : call_c_library(in, call);
   }
   if (function->never_returns)
-    in->path.step = NULL;
+    stop_path(in, EXIT_STEP);
   return result;
 }
 
@@ -204,20 +218,36 @@ void construct_by_default(struct interpreter *in, const struct value *address,
   }
 }
 
+/* Whether a type holds a std::unique_ptr to a class, as the nodes of a list do without end. */
+static bool owns_objects(const struct type *type) {
+  bool owns = (type->owned && type->owned->holds_pointers) ||
+              (type->base && owns_objects(type->base)) ||
+              (type->kind == ARRAY_TYPE && owns_objects(type->element));
+  for (unsigned i = 0; type->fields && i < type->fields->len; i++)
+    owns |= owns_objects(((const struct member *)type->fields->pdata[i])->type);
+  return owns;
+}
+
+/* A vector or a std::unique_ptr. What was moved to a function's result lives on. */
+static void destroy_owner(struct interpreter *in, const struct value *address,
+                          const struct type *type) {
+  const struct value *memory = store_load(in->path.store, address, true);
+  if (!memory->count)
+    return;
+  if (type->kind == HANDLE_TYPE && (!type->owned || owns_objects(type->owned)))
+    escape(in, memory, "is owned by a std::unique_ptr whose deleter is not followed");
+  else if (type->owned)
+    destroy(in, memory, type->owned);
+  add_step(in, MOVE_STEP, memory, NULL);
+  if (type->kind == VECTOR_TYPE && address->count && address->objects[0]->variable &&
+      address->objects[0]->variable->type == type)
+    release(in, memory);
+}
+
 void destroy(struct interpreter *in, const struct value *address, const struct type *type) {
   if (type->kind == VECTOR_TYPE ||
       (type->kind == HANDLE_TYPE && strstr(type->spelling, "unique_ptr"))) {
-    const struct value *memory = store_load(in->path.store, address, true);
-    /* What was moved to a function's result lives on. */
-    if (memory->count)
-      add_step(in, MOVE_STEP, memory, NULL);
-    if (type->kind == VECTOR_TYPE && address->count && address->objects[0]->variable &&
-        address->objects[0]->variable->type == type)
-      release(in, memory);
-    if (type->kind == HANDLE_TYPE &&
-        text_matches("^[^<]*<(?!(unsigned )?(float|double|int|long|short|char) ?\\[\\]>)",
-                     type->spelling))
-      escape(in, memory, "is owned by a std::unique_ptr, whose deleter is not followed");
+    destroy_owner(in, address, type);
   } else if (type->kind == ARRAY_TYPE && is_aggregate(type->element)) {
     destroy(in, moved_by(address, poly_unknown()), type->element);
   } else if (type->kind == RECORD_TYPE) {

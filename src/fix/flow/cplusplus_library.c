@@ -5,19 +5,12 @@ static const char reading_algorithms[] =
     "^(accumulate|reduce|inner_product|(min|max|minmax)(_element)?|clamp|equal|count|find|"
     "is_sorted|(lower|upper)_bound|write)$";
 
-static const struct type *parameter_type(const struct call *call, unsigned index) {
-  const GPtrArray *parameters = call->function->parameters;
-  return index < parameters->len ? ((const struct source_variable *)parameters->pdata[index])->type
-                                 : call->node->children[index + 1]->type;
-}
-
 static const struct type *without_reference(const struct type *type) {
   return type->kind == REFERENCE_TYPE ? type->element : type;
 }
 
-/* An argument's value, also where it is passed by reference. */
-static const struct value *argument_value(struct interpreter *in, const struct call *call,
-                                          unsigned index) {
+const struct value *argument_value(struct interpreter *in, const struct call *call,
+                                   unsigned index) {
   const struct type *type = parameter_type(call, index);
   if (type->kind != REFERENCE_TYPE || is_aggregate(type->element))
     return call->arguments[index];
@@ -31,19 +24,32 @@ static const struct value *handle_result(const struct call *call, const struct v
                                                                                 : pointer;
 }
 
+/* A constructor, an assignment or reset(). A std::unique_ptr that it moves from is left empty. */
+static bool set_handle(struct interpreter *in, const struct call *call, const struct value *old) {
+  const struct type *type = call->function->owner;
+  bool owns = strstr(type->spelling, "unique_ptr"),
+       frees = owns && !call->function->is_constructor && old->count;
+  if (owns && (!type->owned || (frees && type->owned->kind != ARRAY_TYPE)))
+    return false;
+  if (frees)
+    release(in, old);
+  const struct value *pointer =
+      call->count ? as_pointer(argument_value(in, call, 0)) : null_pointer();
+  if (owns && call->count && parameter_type(call, 0)->is_temporary_reference)
+    store_cell(in, as_pointer(call->arguments[0]), null_pointer());
+  store_cell(in, call->self, pointer);
+  return true;
+}
+
 static bool call_handle(struct interpreter *in, const struct call *call,
                         const struct value **result) {
   const char *name = call->function->name;
-  bool owns = strstr(call->function->owner->spelling, "unique_ptr");
-  if (call->function->is_constructor || (!owns && strcmp(name, "operator=") == 0)) {
-    if (owns && call->count && parameter_type(call, 0)->kind != POINTER_TYPE)
-      return false;
-    store_cell(in, call->self,
-               call->count ? as_pointer(argument_value(in, call, 0)) : null_pointer());
-    *result = call->self;
-    return true;
-  }
+
   const struct value *pointer = store_load(in->path.store, call->self, true);
+  if (call->function->is_constructor || text_matches("^(operator=|reset)$", name)) {
+    *result = call->self;
+    return set_handle(in, call, pointer);
+  }
   if (text_matches("^(get|operator(\\*|->| bool))$", name)) {
     *result = call->function->result->kind == INTEGER_TYPE ? NULL : pointer;
   } else if (strcmp(name, "operator[]") == 0 && call->count) {
@@ -92,7 +98,7 @@ static const struct value *use_arguments(struct interpreter *in, const struct ca
       result = result ? join_values(result, argument) : argument;
     if (!value || !value->count)
       continue;
-    if (inner->kind == RECORD_TYPE || value->objects[0]->function) {
+    if (inner->kind == RECORD_TYPE || inner->is_lambda || value->objects[0]->function) {
       escape(in, value, "is used by a function that the C++ library calls");
       forget_escaped(in);
     }
@@ -106,12 +112,6 @@ static const struct value *use_arguments(struct interpreter *in, const struct ca
   in->guarded = guarded;
   /* A member of a stream or a string returns a part of its own object. */
   return call->function->owner || !call->function->result->holds_pointers ? NULL : result;
-}
-
-static const struct value *make_unique(struct interpreter *in, const struct call *call) {
-  const struct value *memory = allocate(in, call->node, poly_unknown());
-  overwrite(in, memory, NULL);
-  return memory;
 }
 
 const struct value *call_cplusplus_library(struct interpreter *in, const struct call *call) {
@@ -132,10 +132,6 @@ const struct value *call_cplusplus_library(struct interpreter *in, const struct 
       text_matches("^(c?begin|c?end|data)$", function->name))
     return moved_by(vector_data(in, as_pointer(call->arguments[0]), first),
                     strstr(function->name, "end") ? poly_unknown() : poly_number(0));
-  if (strcmp(function->name, "make_unique") == 0 &&
-      text_matches("<(unsigned )?(float|double|int|long|short|char) ?\\[\\]",
-                   function->result->spelling))
-    return make_unique(in, call);
   if (owner && is_aggregate(owner) && owner->element && call_vector(in, call, &result))
     return result;
   if (owner && owner->kind == HANDLE_TYPE && call_handle(in, call, &result))
@@ -143,7 +139,7 @@ const struct value *call_cplusplus_library(struct interpreter *in, const struct 
   for (unsigned i = 0; i < call->count; i++) {
     const struct type *type = without_reference(parameter_type(call, i));
     abandon_type(in, type, "is used by a function that the C++ library calls");
-    if (type->kind == RECORD_TYPE)
+    if (type->kind == RECORD_TYPE || type->is_lambda)
       forget_escaped(in);
   }
   return may_keep_arguments(call) ? call_unknown(in, call) : use_arguments(in, call);

@@ -1,32 +1,5 @@
-/* OpenMP directives: what each maps, and which accesses of kernels go through which mapping. */
+/* OpenMP directives: which mappings can be planned, and which accesses go through each. */
 #include "fix/flow/interpreter.h"
-
-static void block_reachable(struct interpreter *in, const struct value *pointer,
-                            const char *reason) {
-  g_autoptr(GPtrArray) objects = g_ptr_array_new();
-  find_reachable(in, pointer, objects);
-  FOR_EACH(struct object, object, objects) {
-    block_object(object, reason, in->position);
-  }
-}
-
-static struct map_item *mapping_new(struct interpreter *in, const struct syntax *base) {
-  struct map_item *mapping = g_new(struct map_item, 1);
-  *mapping = (struct map_item){in->visit,
-                               .base = base,
-                               .to = true,
-                               .from = true,
-                               .pointer = as_pointer(evaluate(in, base)),
-                               .element = base->type->element,
-                               .accesses = g_ptr_array_new()};
-  mapping->name = base->variable ? base->variable->name : NULL;
-  mapping->element_size = size_of(in, mapping->element);
-  poly start = mapping->pointer->number;
-  bool whole = base->type->kind == ARRAY_TYPE;
-  mapping->section =
-      (struct range){start, poly_add(start, whole ? size_of(in, base->type) : poly_unknown())};
-  return mapping;
-}
 
 static const char *obstacle_of(const struct map_item *mapping) {
   const struct pragma_item *item = mapping->item;
@@ -47,74 +20,6 @@ static const char *obstacle_of(const struct map_item *mapping) {
   return poly_equal(mapping->section.start, mapping->section.end) ? "has an empty section" : NULL;
 }
 
-static void read_item(struct interpreter *in, const struct pragma_item *item,
-                      struct syntax *const *parts, GPtrArray *mappings) {
-  const struct syntax *base = parts[0];
-  const struct pragma *pragma = in->visit->node->pragma;
-  bool is_array = base->type->element && (item->is_section || base->type->kind == ARRAY_TYPE);
-  if (pragma->kind == STANDALONE_PRAGMA) {
-    block_reachable(in, is_array ? evaluate(in, base) : address_of(in, base),
-                    "is already managed by a directive");
-  } else if (strstr(item->clause->name, "_device_")) {
-    block_reachable(in, evaluate(in, base), "has its device address used");
-  } else if (!item->clause->is_map) {
-    if (is_array)
-      block_objects(evaluate(in, base), "is private, or in a reduction,", in->position);
-  } else if (!is_array) {
-    const struct value *address = address_of(in, base);
-    if (in->flow->program->has_mappers || base->type->kind == POINTER_TYPE)
-      block_reachable(in, address, "is mapped by way of a pointer or a struct");
-    block_objects(address, "is mapped one element or member at a time", in->position);
-  } else {
-    struct map_item *mapping = mapping_new(in, base);
-    mapping->item = item;
-    mapping->name = text_at(item->base);
-    mapping->length = parts[2];
-    mapping->to = item->clause->to;
-    mapping->from = item->clause->from;
-    struct range *section = &mapping->section;
-    if (parts[1])
-      section->start = poly_add(
-          section->start, poly_multiply(number_of(evaluate(in, parts[1])), mapping->element_size));
-    if (parts[2])
-      section->end = poly_add(
-          section->start, poly_multiply(number_of(evaluate(in, parts[2])), mapping->element_size));
-    g_ptr_array_add(mappings, mapping);
-  }
-}
-
-static bool is_in_scope(const struct interpreter *in, const struct source_variable *variable) {
-  for (const struct scope *scope = in->scope; scope; scope = scope->next)
-    if (scope->variable == variable)
-      return true;
-  return variable->is_global;
-}
-
-static bool is_named(GPtrArray *mappings, const struct source_variable *variable) {
-  FOR_EACH(const struct map_item, mapping, mappings) {
-    if (mapping->base->variable == variable)
-      return true;
-  }
-  return false;
-}
-
-/* A kernel maps whole each array that it mentions, and looks up each pointer. */
-static void read_implicit(struct interpreter *in, const struct syntax *node, GPtrArray *mappings) {
-  const struct source_variable *variable =
-      node && node->kind == VARIABLE_NODE ? node->variable : NULL;
-  if (variable && is_in_scope(in, variable) && !is_named(mappings, variable)) {
-    if (variable->type->kind == ARRAY_TYPE && !pragma_clause(in->visit->node->pragma, "defaultmap"))
-      g_ptr_array_add(mappings, mapping_new(in, node));
-    const struct value *pointer =
-        variable->type->kind == POINTER_TYPE ? evaluate(in, node) : null_pointer();
-    FOR_EACH(struct map_item, mapping, mappings) {
-      mapping->is_aliased |= may_alias(mapping->pointer, pointer);
-    }
-  }
-  for (unsigned i = 0; node && i < node->count; i++)
-    read_implicit(in, node->children[i], mappings);
-}
-
 /* Whether every object that a pointer may point to is sure to be mapped by one of `mappings`. */
 static bool is_covered(const struct value *pointer, GPtrArray *mappings) {
   for (unsigned i = 0; i < pointer->count; i++) {
@@ -133,9 +38,18 @@ static const char *obstacle_of_directive(const struct interpreter *in,
                                          const struct pragma *pragma) {
   if (pragma_clause(pragma, "nowait"))
     return "is mapped by a directive with `nowait`";
-  if (pragma_clause(pragma, "if") || pragma_clause(pragma, "device"))
-    return "is mapped by a directive with an `if` or a `device` clause";
+  if (pragma->expansion)
+    return used_by_macro;
   return in->among_threads ? "is mapped by several threads or by a task" : NULL;
+}
+
+static bool ends_before(struct range a, struct range b) {
+  return poly_at_most(a.end, b.start, poly_subtract(a.end, a.start));
+}
+
+static bool may_overlap(const struct map_item *a, const struct map_item *b) {
+  return may_alias(a->pointer, b->pointer) && !ends_before(a->section, b->section) &&
+         !ends_before(b->section, a->section);
 }
 
 static void check_mappings(struct interpreter *in, GPtrArray *mappings) {
@@ -146,12 +60,13 @@ static void check_mappings(struct interpreter *in, GPtrArray *mappings) {
     if (mapping->element->holds_pointers && in->flow->program->has_mappers)
       block_reachable(in, mapping->pointer, "may be mapped by a mapper");
     mapping->is_enclosed = mapping->pointer->count && is_covered(mapping->pointer, in->enclosing);
-    FOR_EACH(const struct map_item, outer, in->enclosing) {
+    FOR_EACH(struct map_item, outer, in->enclosing) {
+      outer->is_mapped_again |= may_alias(outer->pointer, mapping->pointer);
       if (!mapping->is_enclosed && may_alias(outer->pointer, mapping->pointer))
-        block_objects(mapping->pointer, "may or may not be on the device already", in->position);
+        block_objects(mapping->pointer, maybe_present, in->position);
     }
     FOR_EACH(const struct map_item, other, mappings) {
-      mapping->is_aliased |= other != mapping && may_alias(other->pointer, mapping->pointer);
+      mapping->is_aliased |= other != mapping && may_overlap(mapping, other);
     }
   }
 }
@@ -164,17 +79,18 @@ static void attribute_accesses(struct interpreter *in, GPtrArray *mappings, bool
     struct flow_step *step = in->flow->steps->pdata[i];
     if (!step->pointer)
       continue;
-    bool certain = false;
+    bool certain = false, named = false;
     FOR_EACH(const struct map_item, mapping, mappings) {
+      named |= is_kernel && step->pointer->base && mapping->base->variable == step->pointer->base;
       certain |= same_object(mapping->pointer, step->pointer) && mapping->pointer->count > 1;
     }
     FOR_EACH(struct map_item, mapping, mappings) {
       if (!may_alias(mapping->pointer, step->pointer))
         continue;
       if (!step->on_device)
-        block_objects(mapping->pointer, "is already managed by a directive",
-                      in->visit->node->position);
-      else if (!certain || same_object(mapping->pointer, step->pointer))
+        block_objects(mapping->pointer, already_managed, in->visit->node->position);
+      else if (named ? mapping->base->variable == step->pointer->base
+                     : !certain || same_object(mapping->pointer, step->pointer))
         g_ptr_array_add(mapping->accesses, step);
     }
     if (is_kernel && (obstacle || !is_covered(step->pointer, in->enclosing)))
@@ -183,26 +99,39 @@ static void attribute_accesses(struct interpreter *in, GPtrArray *mappings, bool
   }
 }
 
+/* Marks each pointer that a kernel maps, so that its accesses are told from those of its aliases.
+ */
+static void mark_bases(struct interpreter *in, GPtrArray *mappings, bool marked) {
+  FOR_EACH(const struct map_item, mapping, mappings) {
+    if (mapping->base->kind != VARIABLE_NODE || mapping->base->type->kind != POINTER_TYPE)
+      continue;
+    struct value *pointer = copy_value(mapping->pointer);
+    pointer->base = marked ? mapping->base->variable : NULL;
+    set_cell(in, cell_of(object_for(in->flow, mapping->base->variable), 0, true), pointer);
+  }
+}
+
 void run_directive(struct interpreter *in, const struct syntax *node) {
   const struct pragma *pragma = node->pragma;
   bool is_kernel = pragma->kind == KERNEL_PRAGMA, on_device = in->on_device,
        among_threads = in->among_threads;
   g_autoptr(GPtrArray) mappings = g_ptr_array_new();
-  for (unsigned i = 0; 3 * i + 3 < node->count; i++)
-    read_item(in, pragma->items->pdata[i], node->children + 1 + (size_t)3 * i, mappings);
-  if (is_kernel)
-    read_implicit(in, node->children[0], mappings);
+  read_clauses(in, node, mappings);
   check_mappings(in, mappings);
   g_ptr_array_extend(in->flow->mappings, mappings, NULL, NULL);
   unsigned enclosing = in->enclosing->len, first = in->flow->steps->len;
   g_ptr_array_extend(in->enclosing, mappings, NULL, NULL);
 
+  if (is_kernel)
+    mark_bases(in, mappings, true);
   in->on_device |= is_kernel;
   in->among_threads |= pragma->kind == THREADS_PRAGMA || pragma->kind == WORKSHARING_PRAGMA;
   if (pragma->kind == DATA_REGION_PRAGMA || pragma->kind == STANDALONE_PRAGMA)
     in->run(in, node->children[0], false);
   else
     run_concurrently(in, node);
+  if (is_kernel)
+    mark_bases(in, mappings, false);
   in->on_device = on_device;
   in->among_threads = among_threads;
 

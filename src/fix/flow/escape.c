@@ -13,6 +13,14 @@ void find_reachable(const struct interpreter *in, const struct value *pointer, G
   }
 }
 
+void block_reachable(struct interpreter *in, const struct value *pointer, const char *reason) {
+  g_autoptr(GPtrArray) objects = g_ptr_array_new();
+  find_reachable(in, pointer, objects);
+  FOR_EACH(struct object, object, objects) {
+    block_object(object, reason, in->position);
+  }
+}
+
 void escape(struct interpreter *in, const struct value *pointer, const char *reason) {
   g_autoptr(GPtrArray) objects = g_ptr_array_new();
   find_reachable(in, pointer, objects);

@@ -4,43 +4,6 @@
 static const struct value *evaluate_into(struct interpreter *in, const struct syntax *node,
                                          const struct value *destination);
 
-static const struct value *arithmetic(struct interpreter *in, const char *operator,
-                                      const struct type * type, const struct value *a,
-                                      const struct value *b) {
-  bool adds = strcmp(operator, "+") == 0, subtracts = strcmp(operator, "-") == 0;
-  if (type->kind == POINTER_TYPE) {
-    bool swapped = b && b->is_pointer;
-    poly bytes = poly_multiply(number_of(swapped ? a : b), size_of(in, type->element));
-    return moved_by(as_pointer(swapped ? b : a),
-                    adds ? bytes : poly_subtract(poly_number(0), bytes));
-  }
-  if (type->kind != INTEGER_TYPE || !a || !b || a->is_pointer || b->is_pointer || type->size < 4)
-    return NULL;
-  int64_t shift = 0;
-  if (adds || subtracts)
-    return integer_value((adds ? poly_add : poly_subtract)(a->number, b->number));
-  if (*operator== '*')
-    return integer_value(poly_multiply(a->number, b->number));
-  if (*operator== '/' || * operator== '%')
-    return integer_value(poly_divide(a->number, b->number, *operator));
-  if (strcmp(operator, "<<") == 0 && poly_is_number(b->number, &shift) && shift >= 0 && shift < 62)
-    return integer_value(poly_multiply(a->number, poly_number((int64_t)1 << shift)));
-  return NULL;
-}
-
-/* A constant in a variable gets a symbol of its own, so that a patch names that very variable. */
-static const struct value *named(struct interpreter *in, const struct syntax *source,
-                                 const struct value *value) {
-  int64_t number = 0;
-  if (!value || value->is_pointer || !poly_is_number(value->number, &number) || number < 2 ||
-      value->number->terms[0].factors[0])
-    return value;
-  const struct value **kept = (const struct value **)kept_for(in, &source->number);
-  if (!*kept || !poly_is((*kept)->number, number))
-    *kept = integer_value(poly_constant(number, NULL));
-  return *kept;
-}
-
 static const struct value *evaluate_choice(struct interpreter *in, const struct syntax *node,
                                            bool wants_address) {
   evaluate(in, node->children[0]);
@@ -79,7 +42,7 @@ static const struct value *assign(struct interpreter *in, const struct syntax *n
   if (is_aggregate(type)) {
     copy_object(in, address, as_pointer(*value), type, false);
   } else if (node->kind == ASSIGN_NODE) {
-    store(in, address, type, *value = named(in, node, *value));
+    store(in, address, type, *value = with_own_symbol(in, node, *value));
   } else {
     const struct value *old = load(in, address, type);
     const struct value *changed = arithmetic(in, node->name, type, old, *value);
@@ -157,8 +120,9 @@ static const struct value *evaluate_call(struct interpreter *in, const struct sy
         known && i < known->parameters->len ? known->parameters->pdata[i] : NULL;
     bool by_reference = parameter ? parameter->type->kind == REFERENCE_TYPE
                                   : !known && in->frame->function->is_cplusplus;
-    arguments[i] =
-        by_reference ? address_of(in, argument) : named(in, argument, evaluate(in, argument));
+    arguments[i] = by_reference ? address_of(in, argument) : evaluate(in, argument);
+    if (known && known->body)
+      arguments[i] = with_own_symbol(in, argument, arguments[i]);
   }
   in->position = node->position.file ? node->position : in->position;
   if (constructs || is_aggregate(node->type)) {
@@ -171,7 +135,8 @@ static const struct value *evaluate_call(struct interpreter *in, const struct sy
     if (constructs && node->type->kind == ARRAY_TYPE && function->owner->kind != ARRAY_TYPE)
       call.self = moved_by(made, poly_unknown());
   }
-  const struct value *value = call_function(in, &call);
+  const struct value *made_unique = make_unique(in, &call),
+                     *value = made_unique ? made_unique : call_function(in, &call);
   if (constructs)
     return is_aggregate(node->type) ? (destination ? destination : call.self)
                                     : load(in, call.self, node->type);
@@ -220,7 +185,7 @@ void initialize(struct interpreter *in, const struct value *address, const struc
   } else if (type->kind == REFERENCE_TYPE) {
     store(in, address, type, address_of(in, initializer));
   } else if (!is_aggregate(type)) {
-    store(in, address, type, named(in, initializer, evaluate(in, initializer)));
+    store(in, address, type, with_own_symbol(in, initializer, evaluate(in, initializer)));
   } else {
     const struct value *made = evaluate_into(in, initializer, address);
     if (made != address)
@@ -307,11 +272,13 @@ static const struct value *evaluate_into(struct interpreter *in, const struct sy
     destroy(in, value, node->children[0]->type->element);
     release(in, value);
     return NULL;
+  case LAMBDA_NODE:
+    return make_lambda(in, node);
   case UNKNOWN_NODE:
     return evaluate_unknown(in, node);
   case THROW_NODE:
     escape(in, node->count ? evaluate(in, node->children[0]) : NULL, "is thrown");
-    in->path.step = NULL;
+    stop_path(in, THROW_STEP);
     return NULL;
   case OPAQUE_NODE:
     for (unsigned i = 0; i < node->count; i++)

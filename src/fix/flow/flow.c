@@ -50,6 +50,7 @@ struct flow *follow_program(const struct program *program) {
   *flow = (struct flow){program,
                         g_ptr_array_new(),
                         g_ptr_array_new(),
+                        g_ptr_array_new(),
                         .objects = g_hash_table_new(NULL, NULL),
                         .unfollowed = g_hash_table_new(NULL, NULL),
                         .obstacles = g_array_new(false, false, sizeof(struct obstacle))};
@@ -72,5 +73,9 @@ struct flow *follow_program(const struct program *program) {
     flow->root = run_statement(&in, frame.function->body, false);
     abandon_unseen_code(&in);
   } while (in.lessons != lessons && !is_exhausted(&in));
+  FOR_EACH(struct flow_step, step, flow->steps) {
+    if (step->kind == EXIT_STEP || step->kind == THROW_STEP)
+      g_ptr_array_add(flow->stops, step);
+  }
   return is_exhausted(&in) ? NULL : flow;
 }

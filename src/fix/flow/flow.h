@@ -18,6 +18,8 @@ enum flow_step_kind {
   RELEASE_STEP, /* It is freed. */
   MOVE_STEP,    /* It may be given another address or size. */
   SWITCH_DEVICE_STEP,
+  EXIT_STEP, /* The program ends. */
+  THROW_STEP,
 };
 
 /* A node of the control flow graph. */
@@ -44,11 +46,12 @@ struct moment {
   const struct scope *scope;
 };
 
-/* `for (i = low; i < high; i++)`, however it is written. */
+/* `for (i = low; i < high; i += stride)`, however it is written, or the same values backwards. */
 struct counter {
   const struct symbol *symbol; /* NULL for another kind of loop. */
   poly low, high;
-  const struct syntax *bound;
+  poly stride;
+  bool is_unsigned; /* `high` cannot be negative. */
 };
 
 /* A statement as it is reached by one chain of calls. Its steps are those from `first` to `last`,
@@ -69,6 +72,7 @@ struct visit {
   bool breaks;      /* A jump other than `continue` leaves one of its statements. */
   bool falls_through;
   GPtrArray *exits; /* The visits of the jumps that leave it; NULL if there are none. */
+  poly condition;   /* For the first branch of an `if`: what is not 0 there. It may be NULL. */
   struct counter counter;
   const struct scope *loop_scope; /* What is in scope in a loop, outside its body. */
 };
@@ -83,15 +87,18 @@ struct map_item {
   const struct type *element;
   poly element_size;
   struct range section;
+  poly device, condition; /* Of the directive's `device` and `if` clauses, or NULL. */
   bool to, from;
-  bool is_enclosed;    /* A `target data` around it has mapped the array. */
-  bool is_aliased;     /* The directive may reach the array by another name too. */
-  GPtrArray *accesses; /* The steps of kernels that may use it. */
+  bool is_enclosed;     /* A `target data` around it has mapped the array. */
+  bool is_aliased;      /* The directive may reach the array by another name too. */
+  bool is_mapped_again; /* By a directive within its own. */
+  GPtrArray *accesses;  /* The steps of kernels that may use it. */
 };
 
 struct flow {
   const struct program *program;
   GPtrArray *steps, *mappings;
+  GPtrArray *stops; /* The steps that exit or throw. */
   struct visit *root;
   GHashTable *objects;    /* By variable or function. */
   GHashTable *unfollowed; /* The functions that may also run where they were not followed. */
@@ -107,8 +114,20 @@ const struct source_variable *find_variable(const struct program *program,
                                             const struct scope *scope, const char *name);
 poly size_at(const struct flow *flow, struct moment moment, const struct type *type);
 
+/* NULL for an operator whose result is not followed. */
+poly integer_operation(poly a, const char *operation, poly b);
+
+/* A vector is taken for a pointer to its elements, followed by their count. */
+static inline const struct value *length_of(const struct value *vector) {
+  return moved_by(vector, poly_number(sizeof(void *)));
+}
+
 static inline bool is_loop(const struct syntax *node) {
   return node->kind == LOOP_NODE || node->kind == DO_NODE || node->kind == RANGE_LOOP_NODE;
+}
+
+static inline bool may_leave_before(const struct visit *visit, unsigned step) {
+  return visit->exits && ((const struct visit *)visit->exits->pdata[0])->last < step;
 }
 
 static inline bool visit_holds(const struct visit *visit, unsigned step) {

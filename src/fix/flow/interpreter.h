@@ -57,6 +57,12 @@ struct call {
   unsigned count;
 };
 
+static inline const struct type *parameter_type(const struct call *call, unsigned index) {
+  const GPtrArray *parameters = call->function->parameters;
+  return index < parameters->len ? ((const struct source_variable *)parameters->pdata[index])->type
+                                 : call->node->children[index + 1]->type;
+}
+
 static inline bool is_exhausted(const struct interpreter *in) {
   return in->work > MOST_WORK || cell_count() > MOST_WORK / 4;
 }
@@ -64,6 +70,7 @@ static inline bool is_exhausted(const struct interpreter *in) {
 /* steps.c */
 struct flow_step *add_step(struct interpreter *in, enum flow_step_kind kind,
                            const struct value *pointer, poly size);
+void stop_path(struct interpreter *in, enum flow_step_kind kind);
 struct path join_paths(struct interpreter *in, struct path a, struct path b);
 /* The place for something that is kept for a node in this chain of calls. */
 void **kept_for(struct interpreter *in, const void *node);
@@ -73,6 +80,7 @@ const struct value *address_of_variable(struct interpreter *in,
 /* escape.c */
 /* Adds the objects that a pointer leads to, directly or not. */
 void find_reachable(const struct interpreter *in, const struct value *pointer, GPtrArray *objects);
+void block_reachable(struct interpreter *in, const struct value *pointer, const char *reason);
 void escape(struct interpreter *in, const struct value *pointer, const char *reason);
 /* Lets all escape that some code mentions, since it runs where it is not followed. */
 void abandon_code(struct interpreter *in, const struct syntax *node, const char *reason);
@@ -98,6 +106,14 @@ const struct value *allocate(struct interpreter *in, const void *site, poly size
 const struct value *temporary(struct interpreter *in, const void *site);
 void release(struct interpreter *in, const struct value *pointer);
 
+/* arithmetic.c */
+const struct value *arithmetic(struct interpreter *in, const char *operation,
+                               const struct type *type, const struct value *a,
+                               const struct value *b);
+/* A constant in a variable gets a symbol of its own, so that a patch names that very variable. */
+const struct value *with_own_symbol(struct interpreter *in, const struct syntax *source,
+                                    const struct value *value);
+
 /* vectors.c */
 const struct value *vector_data(struct interpreter *in, const struct value *vector,
                                 const struct type *type);
@@ -116,11 +132,20 @@ void copy_object(struct interpreter *in, const struct value *to, const struct va
 void swap_objects(struct interpreter *in, const struct value *a, const struct value *b,
                   const struct type *type);
 
+/* lambdas.c */
+const struct value *make_lambda(struct interpreter *in, const struct syntax *lambda);
+bool may_follow_lambda(const struct interpreter *in, const struct type *type);
+/* Returns the store that leave_lambda() needs. */
+const struct store *enter_lambda(struct interpreter *in, const struct syntax *lambda);
+void leave_lambda(struct interpreter *in, const struct syntax *lambda, const struct store *outside);
+
 /* c_library.c */
 const struct value *call_unknown(struct interpreter *in, const struct call *call);
 const struct value *call_c_library(struct interpreter *in, const struct call *call);
 
 /* cplusplus_library.c */
+/* An argument's value, also where it is passed by reference. */
+const struct value *argument_value(struct interpreter *in, const struct call *call, unsigned index);
 const struct value *call_cplusplus_library(struct interpreter *in, const struct call *call);
 
 /* calls.c */
@@ -135,6 +160,10 @@ void jump_to(struct interpreter *in, const void *target, const struct value *val
 /* Joins the paths that jumped to a target, from jump number `first` on, and their values. */
 const struct value *land_jumps(struct interpreter *in, const void *target, unsigned first);
 
+/* make_unique.c */
+/* NULL if the call is none of std::make_unique, or cannot be followed. */
+const struct value *make_unique(struct interpreter *in, const struct call *call);
+
 /* expressions.c */
 const struct value *evaluate(struct interpreter *in, const struct syntax *node);
 const struct value *address_of(struct interpreter *in, const struct syntax *node);
@@ -145,6 +174,12 @@ void initialize(struct interpreter *in, const struct value *address, const struc
 void run_loop(struct interpreter *in, const struct syntax *node);
 /* Runs the statement of a directive as several threads would. */
 void run_concurrently(struct interpreter *in, const struct syntax *directive);
+
+/* clauses.c */
+static const char used_by_macro[] = "is used by a directive that a macro makes";
+static const char already_managed[] = "is already managed by a directive";
+static const char maybe_present[] = "may or may not be on the device already";
+void read_clauses(struct interpreter *in, const struct syntax *node, GPtrArray *mappings);
 
 /* directives.c */
 void run_directive(struct interpreter *in, const struct syntax *node);

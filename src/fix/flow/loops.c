@@ -85,7 +85,7 @@ static bool is_literal(const struct syntax *node, bool truth) {
 
 static void test_condition(struct interpreter *in, struct pass *pass) {
   const struct syntax *condition = pass->range ? NULL : pass->node->children[1];
-  if (condition && condition->kind == BINARY_NODE && text_matches("^<=?$", condition->name) &&
+  if (condition && condition->kind == BINARY_NODE && text_matches("^[<>]=?$", condition->name) &&
       condition->children[0]->kind == VARIABLE_NODE) {
     pass->counter = evaluate(in, condition->children[0]);
     pass->bound = evaluate(in, condition->children[1]);
@@ -150,13 +150,25 @@ static void find_counter(struct interpreter *in, const struct pass *pass, const 
   const struct syntax *condition = pass->node->children[1];
   const struct value *address = address_of(in, condition->children[0]);
   const struct symbol *symbol = poly_symbol(pass->counter->number);
-  poly next = store_load(in->path.store, address, false)->number, one = poly_number(1);
-  if (symbol && symbol->age >= clock && poly_age(pass->bound->number) < clock &&
-      poly_equal(next, poly_add(pass->counter->number, one)))
+  poly stride =
+      poly_subtract(store_load(in->path.store, address, false)->number, pass->counter->number);
+  poly first = store_load(entry, address, false)->number, bound = pass->bound->number,
+       one = poly_number(1);
+  bool inclusive = condition->name[1] == '=';
+  if (!symbol || symbol->age < clock || MAX(poly_age(bound), poly_age(stride)) >= clock)
+    return;
+  /* OpenMP demands that the loop of a directive counts towards its bound. */
+  int64_t number = 0;
+  bool ascends = poly_is_number(stride, &number)
+                     ? number > 0
+                     : pragma_governs_loop(in->visit->parent->node->pragma);
+  if (*condition->name == '<' && ascends)
     in->visit->counter =
-        (struct counter){symbol, store_load(entry, address, false)->number,
-                         poly_add(pass->bound->number, poly_number(condition->name[1] == '=')),
-                         condition->children[1]};
+        (struct counter){symbol, first, poly_add(bound, poly_number(inclusive)), stride,
+                         g_str_has_suffix(condition->children[1]->type->spelling, "unsigned long")};
+  else if (*condition->name == '>' && poly_is(stride, -1))
+    in->visit->counter = (struct counter){symbol, poly_add(bound, poly_number(!inclusive)),
+                                          poly_add(first, one), one};
 }
 
 void run_loop(struct interpreter *in, const struct syntax *node) {

@@ -31,6 +31,9 @@ const struct value *load(struct interpreter *in, const struct value *address,
   add_access(in, READ_STEP, address, size_of(in, type));
   if (type->kind != INTEGER_TYPE && !holds_pointer(type))
     return NULL;
+  if (in->on_device && !holds_pointer(type) && address->count &&
+      address->objects[0]->differs_on_device)
+    return NULL;
   unsigned cells = cell_count();
   const struct value *value = store_load(in->path.store, address, holds_pointer(type));
   /* The new cell has missed the writes at unknown offsets. */
@@ -62,6 +65,10 @@ void store_cell(struct interpreter *in, const struct value *address, const struc
     struct object *object = address->objects[i];
     if (object->escaped)
       escape(in, value, kept_unseen);
+    if (in->on_device && object->has_device_copy && !object->differs_on_device) {
+      object->differs_on_device = true;
+      in->lessons++;
+    }
     if (!exact && !value->is_pointer) {
       blur(in, object, address);
       continue;
@@ -139,6 +146,8 @@ const struct value *allocate(struct interpreter *in, const void *site, poly size
 void release(struct interpreter *in, const struct value *pointer) {
   if (pointer->count)
     add_step(in, RELEASE_STEP, pointer, NULL);
+  for (unsigned i = 0; i < pointer->count; i++)
+    set_cell(in, cell_of(pointer->objects[i], SIZE_OFFSET, false), integer_value(poly_unknown()));
   if (only_object(pointer) && !pointer->maybe_null)
     set_cell(in, cell_of(pointer->objects[0], ALIVE_OFFSET, false), integer_value(poly_number(0)));
 }

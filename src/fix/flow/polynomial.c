@@ -77,7 +77,7 @@ poly poly_number(int64_t number) {
 
 static poly with_symbol(struct symbol symbol) {
   symbol.id = ++last_symbol;
-  if (!symbol.is_known && !symbol.operator)
+  if (!symbol.is_known && !symbol.operation)
     symbol.age = symbol.id;
   return poly_of_term(&(struct term){1, {g_memdup2(&symbol, sizeof symbol)}});
 }
@@ -97,10 +97,6 @@ static poly shared_symbol(GString *key, struct symbol symbol) {
 
 poly poly_unknown(void) {
   return with_symbol((struct symbol){0});
-}
-
-poly poly_joined(void) {
-  return with_symbol((struct symbol){.is_joined = true});
 }
 
 poly poly_constant(int64_t number, const char *name) {
@@ -158,7 +154,7 @@ static void add_folded(struct sum *sum, poly a, int64_t factor) {
   }
 }
 
-static poly folded(poly a) {
+poly poly_folded(poly a) {
   struct sum sum = {0};
   add_folded(&sum, a, 1);
   return finish(&sum);
@@ -188,6 +184,10 @@ bool poly_equal(poly a, poly b) {
   return !sum.overflowed && !sum.count;
 }
 
+bool poly_same(poly a, poly b) {
+  return a && b ? poly_equal(a, b) : a == b;
+}
+
 poly poly_exact_quotient(poly a, poly divisor) {
   if (divisor->count != 1 || divisor->terms[0].coefficient < 1)
     return NULL;
@@ -209,19 +209,20 @@ poly poly_exact_quotient(poly a, poly divisor) {
   return finish(&sum);
 }
 
-poly poly_divide(poly a, poly b, char operator) {
+poly poly_operation(poly a, const char *operation, poly b) {
   int64_t left = 0, right = 0;
   struct symbol symbol = {
-      .age = MAX(poly_age(a), poly_age(b)), .operator= operator, .left = a, .right = b};
-  if (poly_is_number(a, &left) && poly_is_number(b, &right) && right > 0) {
+      .age = MAX(poly_age(a), poly_age(b)), .operation = operation, .left = a, .right = b};
+  bool by_number = strchr("/%", *operation) && poly_is_number(b, &right) && right > 0;
+  if (by_number && poly_is_number(a, &left)) {
     symbol.is_known = true;
-    symbol.number = operator== '/' ? left / right : left % right;
+    symbol.number = *operation == '/' ? left / right : left % right;
   }
-  poly exact = operator== '/' && poly_is_number(b, &right) ? poly_exact_quotient(a, b) : NULL;
+  poly exact = by_number && *operation == '/' ? poly_exact_quotient(a, b) : NULL;
   if (exact)
     return exact;
   GString *key = g_string_new_len((char *)a->terms, (gssize)(a->count * sizeof *a->terms));
-  g_string_append_c(key, operator);
+  g_string_append(key, operation);
   return shared_symbol(
       g_string_append_len(key, (char *)b->terms, (gssize)(b->count * sizeof *b->terms)), symbol);
 }
@@ -247,16 +248,8 @@ unsigned poly_age(poly a) {
 
 static bool depends_on(poly a, const struct symbol *symbol) {
   FOR_EACH_FACTOR(factor, a) {
-    if (*factor == symbol || ((*factor)->operator&&(depends_on((*factor)->left, symbol) ||
-                                                    depends_on((*factor)->right, symbol))))
-      return true;
-  }
-  return false;
-}
-
-bool poly_has_joined(poly a, poly other) {
-  FOR_EACH_FACTOR(factor, a) {
-    if ((*factor)->is_joined && !depends_on(other, *factor))
+    if (*factor == symbol || ((*factor)->operation && (depends_on((*factor)->left, symbol) ||
+                                                       depends_on((*factor)->right, symbol))))
       return true;
   }
   return false;
@@ -273,40 +266,4 @@ bool poly_split(poly a, const struct symbol *symbol, poly *slope, poly *rest) {
       *rest = poly_add(*rest, term);
   }
   return !depends_on(*slope, symbol) && !depends_on(*rest, symbol);
-}
-
-static bool is_not_negative(poly a, poly size, int depth);
-
-/* Replaces a term c * (x / k), where x >= 0, by what it is at least: 0 or c * x. */
-static bool holds_without_quotient(poly a, const struct term *term, poly size, int depth) {
-  const struct symbol *quotient = term->factors[0];
-  int64_t divisor = 0;
-  if (!quotient || term->factors[1] ||
-      !quotient->operator|| !poly_is_number(quotient->right, &divisor) || divisor < 1 ||
-      !is_not_negative(folded(quotient->left), size, depth + 1))
-    return false;
-  poly rest = poly_subtract(a, poly_of_term(term));
-  return is_not_negative(folded(add_scaled(rest, quotient->left, MIN(term->coefficient, 0))), size,
-                         depth + 1);
-}
-
-static bool is_not_negative(poly a, poly size, int depth) {
-  int64_t number = 0;
-  if (poly_is_number(a, &number))
-    return number >= 0;
-  if (size && size->count && compare_factors(a->terms, size->terms) == 0 &&
-      (a->terms[0].coefficient > 0) == (size->terms[0].coefficient > 0)) {
-    poly scaled = add_scaled(poly_number(0), a, ABS(size->terms[0].coefficient));
-    if (poly_is_number(add_scaled(scaled, size, -ABS(a->terms[0].coefficient)), &number) &&
-        number >= 0)
-      return true;
-  }
-  for (unsigned i = 0; i < a->count && depth < 3; i++)
-    if (holds_without_quotient(a, &a->terms[i], size, depth))
-      return true;
-  return false;
-}
-
-bool poly_at_most(poly a, poly b, poly size) {
-  return is_not_negative(folded(poly_subtract(b, a)), size ? folded(size) : NULL, 0);
 }

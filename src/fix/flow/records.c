@@ -3,7 +3,7 @@
 
 static void copy_members(struct interpreter *in, const struct value *to, const struct value *from,
                          const struct type *type, bool deep) {
-  const struct value *length = moved_by(from, poly_number(sizeof(void *)));
+
   switch (type->kind) {
   case RECORD_TYPE:
     if (type->irregular || (deep && type->copies_itself)) {
@@ -26,8 +26,7 @@ static void copy_members(struct interpreter *in, const struct value *to, const s
       copy_vector(in, to, from, type);
     } else {
       store_cell(in, to, vector_data(in, from, type));
-      store_cell(in, moved_by(to, poly_number(sizeof(void *))),
-                 store_load(in->path.store, length, false));
+      store_cell(in, length_of(to), store_load(in->path.store, length_of(from), false));
     }
     break;
   case ARRAY_TYPE:

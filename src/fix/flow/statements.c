@@ -42,10 +42,14 @@ static bool tests_allocation(struct interpreter *in, const struct syntax *node) 
 }
 
 static void run_if(struct interpreter *in, const struct syntax *node) {
-  evaluate(in, node->children[0]);
+  const struct syntax *test = node->children[0];
+  bool converts = test->kind == CAST_NODE && strcmp(test->type->spelling, "bool") == 0;
+  const struct value *condition = evaluate(in, converts ? test->children[0] : test);
   struct path start = in->path;
   in->path.out_of_memory |= tests_allocation(in, node->children[0]);
-  run_statement(in, node->children[1], true);
+  struct visit *branch = run_statement(in, node->children[1], true);
+  if (branch && condition && !condition->is_pointer)
+    branch->condition = condition->number;
   /* A program that recovers goes on with the values from that branch. */
   in->path.out_of_memory = start.out_of_memory;
   struct path then = in->path;
@@ -98,6 +102,16 @@ static void run_jump(struct interpreter *in, const struct syntax *node) {
   }
 }
 
+/* Whether main() is over once a handler of this `try` returns, or with `falls_through`, ends. */
+static bool ends_main(const struct interpreter *in, bool falls_through) {
+  const struct visit *outer = in->visit->parent;
+  if (in->frame->function != in->flow->program->main)
+    return false;
+  return in->visit->is_body ||
+         (outer->is_body &&
+          (!falls_through || outer->node->children[outer->node->count - 1] == in->visit->node));
+}
+
 /* An exception skips what ends a region. That is harmless only if the program then ends. */
 static void run_try(struct interpreter *in, const struct syntax *node) {
   const struct store *unwound = in->path.store, **outer = in->unwound;
@@ -113,11 +127,7 @@ static void run_try(struct interpreter *in, const struct syntax *node) {
   for (unsigned i = 1; i < node->count; i++) {
     in->path = (struct path){unwound, start};
     const struct visit *handler = run_statement(in, node->children[i], true);
-    bool in_main = in->frame->function == in->flow->program->main;
-    bool last = in_main && in->visit->parent->is_body &&
-                in->visit->parent->node->children[in->visit->parent->node->count - 1] == node;
-    goes_on |= (in->path.step && !last) ||
-               (handler && handler->exits && !(in_main && in->visit->parent->is_body));
+    goes_on |= !ends_main(in, in->path.step) && (in->path.step || (handler && handler->exits));
     end = join_paths(in, end, in->path);
   }
   in->in_handler = in_handler;

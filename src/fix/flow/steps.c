@@ -15,6 +15,12 @@ struct flow_step *add_step(struct interpreter *in, enum flow_step_kind kind,
   return step;
 }
 
+void stop_path(struct interpreter *in, enum flow_step_kind kind) {
+  if (!in->path.out_of_memory)
+    add_step(in, kind, NULL, NULL);
+  in->path.step = NULL;
+}
+
 struct path join_paths(struct interpreter *in, struct path a, struct path b) {
   if (!a.step || !b.step)
     return a.step ? a : b;
@@ -46,7 +52,7 @@ const struct value *address_of_variable(struct interpreter *in,
                                         const struct source_variable *variable) {
   struct object *object = object_for(in->flow, variable);
   if (!object->variable && variable->is_static && (!variable->is_defined || variable->on_device)) {
-    object->escaped = true;
+    object->escaped = object->has_device_copy = true;
     g_ptr_array_add(in->escaped, object);
     block_object(object,
                  variable->on_device ? "has a `declare target` or a copy for each thread"

@@ -77,7 +77,12 @@ const struct store *store_join(const struct store *a, const struct store *b) {
   g_autoptr(GPtrArray) cells = g_ptr_array_new();
   store_differences(a, b, cells);
   FOR_EACH(const struct memory_cell, cell, cells) {
-    a = store_set(a, cell, join_values(store_get(a, cell), store_get(b, cell)));
+    const struct value *left = store_get(a, cell), *right = store_get(b, cell);
+    /* On a path without the allocation, nothing points to the object. */
+    if (cell->offset == SIZE_OFFSET && (left == cell->initial || right == cell->initial))
+      a = store_set(a, cell, left == cell->initial ? right : left);
+    else
+      a = store_set(a, cell, join_values(left, right));
   }
   return a;
 }
@@ -96,15 +101,22 @@ static const struct value *load_pointer(const struct store *store, const struct 
                                         struct object *object) {
   int64_t offset = 0;
   bool exact = poly_is_number(address->number, &offset) && offset >= 0;
+  bool one_of_many = object->is_many || !exact;
   const struct value *value =
       exact ? store_get(store, cell_of(object, offset, true)) : unset_pointer();
   FOR_EACH(const struct memory_cell, cell, object->cells) {
-    if (cell->is_pointer && (exact ? cell->offset == ANY_OFFSET : cell_is_near(cell, address)))
-      value = join_values(value, store_get(store, cell));
+    if (!cell->is_pointer ||
+        !(cell->offset == ANY_OFFSET ||
+          (!exact && cell_is_near(cell, address) && poly_may_be(address->number, cell->offset))))
+      continue;
+    value = join_values(value, store_get(store, cell));
+    one_of_many |= store_get(store, cell)->count > 0;
   }
-  if (object->is_many || !exact) {
+  /* Two such loads need not give the same pointer. */
+  if (one_of_many) {
     struct value *another = copy_value(value);
     another->identity = new_identity();
+    another->number = poly_is_number(value->number, &offset) ? value->number : poly_unknown();
     value = another;
   }
   return object->escaped ? join_values(value, foreign_pointer()) : value;

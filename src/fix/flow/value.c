@@ -91,9 +91,11 @@ static const struct value *join_pointers(const struct value *a, const struct val
   if (!a->count || !b->count)
     return both;
   if (!poly_equal(a->number, b->number))
-    both->number = poly_joined();
+    both->number = poly_unknown();
   if (a->identity != b->identity)
     both->identity = new_identity();
+  if (a->base != b->base)
+    both->base = NULL;
   if (a->first != b->first || a->end != b->end)
     both->first = both->end = 0;
   return both;
@@ -104,7 +106,7 @@ const struct value *join_values(const struct value *a, const struct value *b) {
     return a;
   if ((a && a->is_pointer) || (b && b->is_pointer))
     return join_pointers(as_pointer(a), as_pointer(b));
-  return a && b && poly_equal(a->number, b->number) ? a : integer_value(poly_joined());
+  return a && b && poly_equal(a->number, b->number) ? a : integer_value(poly_unknown());
 }
 
 bool points_to(const struct value *pointer, const struct object *object) {

@@ -16,9 +16,11 @@ struct object {
   const struct source_variable *variable;
   struct function *function;
   GPtrArray *cells;
-  bool is_many;    /* Several are alive at once. */
-  bool escaped;    /* Code that cannot be seen may use it. */
-  bool is_blurred; /* Something has changed it at an unknown offset. */
+  bool is_many;           /* Several are alive at once. */
+  bool escaped;           /* Code that cannot be seen may use it. */
+  bool is_blurred;        /* Something has changed it at an unknown offset. */
+  bool has_device_copy;   /* It is no array, and it stays mapped from one kernel to the next. */
+  bool differs_on_device; /* A kernel has changed that copy. */
   struct obstacle obstacle;
 };
 
@@ -29,6 +31,7 @@ struct value {
   bool maybe_foreign; /* It may point to what has escaped, or to memory of a library's own. */
   unsigned identity;  /* Pointers with the same identity point into the same object. */
   int64_t first, end; /* If `end` is not 0, the offset stays within this array in a struct. */
+  const struct source_variable *base; /* Within a kernel: the mapped pointer that it comes from. */
   unsigned count;
   struct object *objects[]; /* By id. */
 };

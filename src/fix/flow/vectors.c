@@ -1,9 +1,5 @@
-/* std::vector and std::array. A vector is a pointer to its elements, followed by their count. */
+/* std::vector and std::array.  */
 #include "fix/flow/interpreter.h"
-
-static const struct value *length_of(const struct value *vector) {
-  return moved_by(vector, poly_number(sizeof(void *)));
-}
 
 const struct value *vector_data(struct interpreter *in, const struct value *vector,
                                 const struct type *type) {
@@ -13,7 +9,7 @@ const struct value *vector_data(struct interpreter *in, const struct value *vect
 poly vector_length(struct interpreter *in, const struct value *vector, const struct type *type) {
   if (type->kind == VECTOR_TYPE)
     return store_load(in->path.store, length_of(vector), false)->number;
-  return poly_divide(size_of(in, type), size_of(in, type->element), '/');
+  return poly_constant(type->size / MAX(type->element->size, 1), "");
 }
 
 static void set_length(struct interpreter *in, const struct value *vector, const struct type *type,
@@ -23,7 +19,7 @@ static void set_length(struct interpreter *in, const struct value *vector, const
   for (unsigned i = 0; i < data->count; i++)
     set_cell(in, cell_of(data->objects[i], SIZE_OFFSET, false),
              integer_value(only_object(data) ? poly_multiply(length, size_of(in, type->element))
-                                             : poly_joined()));
+                                             : poly_unknown()));
 }
 
 void construct_vector(struct interpreter *in, const struct value *vector, const struct type *type,
@@ -62,12 +58,6 @@ void copy_vector(struct interpreter *in, const struct value *to, const struct va
              poly_multiply(length, size_of(in, type->element)));
 }
 
-static const struct type *parameter_type(const struct call *call, unsigned index) {
-  const GPtrArray *parameters = call->function->parameters;
-  return index < parameters->len ? ((const struct source_variable *)parameters->pdata[index])->type
-                                 : NULL;
-}
-
 /* Elements come from a value, a list or a range. */
 static void read_sources(struct interpreter *in, const struct call *call) {
   for (unsigned i = 0; i < call->count; i++)
@@ -82,9 +72,10 @@ static void read_sources(struct interpreter *in, const struct call *call) {
 }
 
 static bool assign_or_construct(struct interpreter *in, const struct call *call) {
-  const struct type *type = call->function->owner, *first = parameter_type(call, 0);
+  const struct type *type = call->function->owner,
+                    *first = call->count ? parameter_type(call, 0) : NULL;
   bool constructs = call->function->is_constructor;
-  if (!call->count || !first || first->kind != REFERENCE_TYPE || first->element->kind != type->kind)
+  if (!first || first->kind != REFERENCE_TYPE || first->element->kind != type->kind)
     return false;
   const struct value *other = as_pointer(call->arguments[0]);
   poly length = vector_length(in, other, type);
@@ -104,8 +95,8 @@ static bool assign_or_construct(struct interpreter *in, const struct call *call)
 }
 
 static poly length_argument(const struct call *call) {
-  const struct type *first = parameter_type(call, 0);
-  bool counts = call->count && first && first->kind == INTEGER_TYPE;
+  const struct type *first = call->count ? parameter_type(call, 0) : NULL;
+  bool counts = first && first->kind == INTEGER_TYPE;
   return counts ? number_of(call->arguments[0]) : call->count ? poly_unknown() : poly_number(0);
 }
 

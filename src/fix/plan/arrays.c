@@ -1,31 +1,5 @@
-/* Sorts the mappings into arrays, and joins them with what the audit saw. */
+/* Sorts the mappings into arrays. */
 #include "fix/plan/planner.h"
-
-/* The last identifier before any subscript: the audit writes `this->x` where the source has `x`. */
-static char *last_word(const char *text) {
-  const char *end = text + strcspn(text, "["), *start = end;
-  while (start > text && skip_word(start - 1, 0))
-    start--;
-  return g_strndup(start, (size_t)(end - start));
-}
-
-static bool is_called(const struct map_item *mapping, const char *variable) {
-  g_autofree char *ours = last_word(mapping->name), *theirs = last_word(variable);
-  return *ours && strcmp(ours, theirs) == 0;
-}
-
-bool array_is_called(const struct planned_array *array, const char *variable) {
-  FOR_EACH(const struct array_use, use, array->uses) {
-    if (is_called(use->mapping, variable))
-      return true;
-  }
-  FOR_EACH(const struct region, region, array->regions) {
-    for (unsigned i = 0; i < region->directives->len; i++)
-      if (strcmp(g_array_index(region->directives, struct placed, i).insertion.base, variable) == 0)
-        return true;
-  }
-  return false;
-}
 
 static struct planned_array *array_new(void) {
   struct planned_array *array = g_new(struct planned_array, 1);
@@ -55,45 +29,38 @@ static void unite(GHashTable *arrays, const struct value *pointer) {
   }
 }
 
-static void observe(struct array_use *use, GArray *observations) {
-  struct position at = use->mapping->visit->node->pragma->position;
-  unsigned first = line_at(at.file, at.start), last = line_at(at.file, at.end);
-  for (unsigned i = 0; i < observations->len; i++) {
-    const struct observation *seen = &g_array_index(observations, struct observation, i);
-    bool here = seen->path == at.file->path && seen->line >= first && seen->line <= last;
-    if ((!here && !seen->has_error) || !is_called(use->mapping, seen->variable))
-      continue;
-    use->mapped_bytes = MAX(use->mapped_bytes, seen->mapped_bytes);
-    use->used_bytes = MAX(use->used_bytes, seen->used_bytes);
-    use->oversized |= seen->oversized;
-    use->clobbered |= seen->clobbered;
-    if (use->array)
-      use->array->moved_bytes += seen->moved_bytes;
-    if (seen->has_error)
-      block_objects(use->mapping->pointer, "has an error, which 'mapwise audit' explains,", at);
+/* The name that an object has furthest out, or else that of its first clause. */
+static const char *outermost_name(const struct flow *flow, const struct array_use *use,
+                                  struct object *object) {
+  g_autoptr(GPtrArray) outer = g_ptr_array_new();
+  for (const struct visit *visit = use->mapping->visit; visit->parent; visit = visit->parent)
+    if (visit->node->position.file && !visit->is_body)
+      g_ptr_array_add(outer, (void *)visit);
+  for (unsigned i = outer->len; i-- > 0;) {
+    struct name name =
+        name_pointer(view_before(flow, outer->pdata[i]), pointer_value(object), NULL);
+    g_autoptr(GRegex) calls =
+        g_regex_new("\\.(data|get)\\(\\)$|\\bget_|\\(\\)", G_REGEX_RAW, 0, NULL);
+    if (name.text)
+      return g_regex_replace_literal(calls, name.text, -1, 0, "", 0, NULL);
   }
+  return use->mapping->name;
 }
 
-/* The name that the array has furthest out: its variable, or the first that points to it. */
-static const char *outermost_name(const struct flow *flow, const struct planned_array *array) {
-  const struct array_use *use = array->uses->pdata[0];
-  g_autoptr(GString) names = g_string_new(NULL);
+static const char *name_of_array(const struct flow *flow, const struct planned_array *array) {
+  g_autoptr(GPtrArray) names = g_ptr_array_new();
   FOR_EACH(struct object, object, array->objects) {
-    const char *text = use->mapping->name;
-    for (const struct visit *visit = use->mapping->visit; visit->parent; visit = visit->parent) {
-      struct name name = visit->node->position.file && (visit->children->len && !visit->is_body)
-                             ? name_pointer(flow, visit, visit->before, pointer_value(object), text)
-                             : (struct name){0};
-      text = name.text && !name.is_member ? name.text : text;
-    }
-    if (!strstr(names->str, text) || strlen(text) < names->len)
-      g_string_append_printf(names, "%s%s", names->len ? ", " : "", text);
+    const char *name = outermost_name(flow, array->uses->pdata[0], object);
+    if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+      g_ptr_array_add(names, (void *)name);
   }
-  return g_intern_string(names->str);
+  g_ptr_array_add(names, NULL);
+  g_autofree char *all = g_strjoinv(", ", (char **)names->pdata);
+  return g_intern_string(all);
 }
 
 static void describe_array(const struct flow *flow, struct planned_array *array) {
-  array->name = outermost_name(flow, array);
+  array->name = name_of_array(flow, array);
   FOR_EACH(const struct object, object, array->objects) {
     array->obstacle = array->obstacle.reason ? array->obstacle : object->obstacle;
   }
@@ -141,13 +108,6 @@ struct plan *plan_new(const struct flow *flow, GArray *observations) {
         mapping->pointer->count ? g_hash_table_lookup(arrays, mapping->pointer->objects[0]) : NULL};
     g_hash_table_insert(plan->uses, mapping, use);
     observe(use, observations);
-    if (!use->array && !mapping->is_enclosed && use->mapped_bytes)
-      g_array_append_vals(
-          flow->obstacles,
-          &(struct obstacle){
-              g_strdup_printf("%s comes from code that is not followed", mapping->name),
-              mapping->visit->node->position},
-          1);
     if (!use->array || mapping->is_enclosed)
       continue;
     if (!use->array->uses->len)
@@ -155,6 +115,7 @@ struct plan *plan_new(const struct flow *flow, GArray *observations) {
     g_ptr_array_add(use->array->uses, use);
   }
   add_host_steps(plan, arrays);
+  observe_the_rest(flow, observations);
   FOR_EACH(struct planned_array, array, plan->arrays) {
     describe_array(flow, array);
   }

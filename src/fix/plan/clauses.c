@@ -42,6 +42,8 @@ void settle_trims(struct plan *plan) {
     FOR_EACH(struct array_use, use, uses) {
       if (use->array && use->trimmed && !agreed)
         describe_use(plan->flow, use, false);
+      if (use->array && use->oversized && !use->trimmed)
+        use->array->oversized = use->mapping->visit->node->position;
     }
   }
 }

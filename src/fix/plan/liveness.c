@@ -58,7 +58,7 @@ void find_liveness(const struct flow *flow, struct planned_array *array) {
              certain = certain_object(array, step->pointer);
     const struct visit *statement =
         step->kind == WRITE_STEP && certain ? overwriting_statement(step) : NULL;
-    if (statement)
+    if (statement && !has_uses(array->uses, statement))
       needs[statement->last].clears |= certain;
     if (step->kind == READ_STEP)
       needs[step->index].sets = objects;

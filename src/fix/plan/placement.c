@@ -21,7 +21,7 @@ static struct choice without_region(const struct planned_array *array, const str
   FOR_EACH(const struct array_use, use, array->uses) {
     bool to = false, from = false;
     needed_directions(use, &to, &from);
-    choice.cost += use->mapping->visit == visit ? frequency_of(visit) * (to + from) : 0;
+    choice.cost += use->mapping->visit == visit ? frequency_of(array, visit) * (to + from) : 0;
   }
   return choice;
 }
@@ -38,9 +38,15 @@ static bool improve(const struct planner *planner, struct planned_array *array,
     g_ptr_array_add(statements, parent->children->pdata[i]);
   struct obstacle obstacle = {0};
   struct region *region = try_region(planner, array, statements, &obstacle);
+  if (region && region->cost >= inner->cost * 0.99) {
+    if (is_loop(start->node))
+      obstacle = (struct obstacle){"is used by the host as often as by the kernels in the loop",
+                                   start->node->position};
+    region = NULL;
+  }
   if (!region && !array->limit.reason && inner->cost > 0 && (first < last || is_loop(start->node)))
     array->limit = obstacle;
-  if (!region || region->cost >= inner->cost * 0.99)
+  if (!region)
     return false;
   array->limit = (struct obstacle){0};
   *inner = choice_new();
@@ -85,7 +91,7 @@ static struct choice choose_within(const struct planner *planner, struct planned
 void choose_regions(const struct planner *planner, struct planned_array *array) {
   array->limit = (struct obstacle){0};
   bool wanted = !array->obstacle.reason && array->freedom != NO_CHANGE && array->moved_bytes &&
-                array->may_stay;
+                array->may_stay && !array->stayed_in_vain;
   array->regions =
       wanted ? choose_within(planner, array, planner->flow->root).regions : g_ptr_array_new();
 }

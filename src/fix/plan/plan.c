@@ -24,9 +24,9 @@ static const char *directive_key(const struct region *region, const struct place
   const struct insertion *item = &placed->insertion;
   bool is_update =
       item->kind == FETCH_BEFORE || item->kind == FETCH_AFTER || item->kind == SEND_AFTER;
-  g_autofree char *key = g_strdup_printf("%s %d %d%d %s%s %s", statement_key(placed->visit),
-                                         item->kind, item->to, item->from, item->base, item->bounds,
-                                         is_update ? "" : statement_key(region->last));
+  g_autofree char *key = g_strdup_printf(
+      "%s %d %d%d %s%s%s %s", statement_key(placed->visit), item->kind, item->to, item->from,
+      item->base, item->bounds, item->clauses, is_update ? "" : statement_key(region->last));
   return g_intern_string(key);
 }
 
@@ -53,57 +53,24 @@ static bool note_disagreements(const struct plan *plan, const struct planner *pl
   return g_hash_table_size(disputed);
 }
 
-static uint64_t resident_bytes(const struct planned_array *array, const struct visit *kernel) {
-  FOR_EACH(const struct region, region, array->regions) {
-    if (region_holds(region, kernel))
-      return region->bytes;
+static void summarize_updates(struct planned_array *array, const struct region *region, bool sent) {
+  g_autoptr(GPtrArray) places = g_ptr_array_new();
+  FOR_EACH_PLACED(placed, region) {
+    enum insertion_kind kind = placed->insertion.kind;
+    const char *place = g_intern_string(position_name(placed->visit->node->position));
+    if (placed->visit->node->kind != INACTIVE_NODE && !g_ptr_array_find(places, place, NULL) &&
+        (sent ? kind == SEND_AFTER : kind == FETCH_BEFORE || kind == FETCH_AFTER))
+      g_ptr_array_add(places, (void *)place);
   }
-  return 0;
-}
-
-static uint64_t bytes_during(const struct plan *plan, const struct visit *kernel,
-                             bool with_regions) {
-  uint64_t sum = 0;
-  FOR_EACH(const struct planned_array, array, plan->arrays) {
-    uint64_t mapped = 0;
-    FOR_EACH(const struct array_use, use, array->uses) {
-      if (visit_holds(use->mapping->visit, kernel->first))
-        mapped += with_regions && use->trimmed ? use->used_bytes : use->mapped_bytes;
-    }
-    sum += MAX(mapped, with_regions ? resident_bytes(array, kernel) : 0);
-  }
-  return sum;
-}
-
-/* Returns the directive at which the device holds most. */
-static const struct visit *find_peak(struct plan *plan) {
-  const struct visit *peak = NULL, *previous = NULL;
-  plan->device_bytes = plan->kernel_bytes = 0;
-  FOR_EACH(const struct map_item, mapping, plan->flow->mappings) {
-    if (mapping->visit == previous)
-      continue;
-    uint64_t bytes = bytes_during(plan, previous = mapping->visit, true);
-    peak = bytes > plan->device_bytes ? mapping->visit : peak;
-    plan->device_bytes = MAX(plan->device_bytes, bytes);
-    plan->kernel_bytes = MAX(plan->kernel_bytes, bytes_during(plan, mapping->visit, false));
-  }
-  return peak;
-}
-
-/* Of the arrays that lie idle on the device at the peak, the one that saves least for its size. */
-static struct planned_array *first_to_evict(const struct plan *plan, const struct visit *peak) {
-  struct planned_array *worst = NULL;
-  double least = G_MAXDOUBLE;
-  FOR_EACH(struct planned_array, array, plan->arrays) {
-    uint64_t size = resident_bytes(array, peak);
-    double saving =
-        (double)array->moved_bytes / (double)MAX(size, 1) * (has_uses(array->uses, peak) ? 1e9 : 1);
-    if (size && saving <= least) {
-      worst = array;
-      least = saving;
-    }
-  }
-  return worst;
+  if (!places->len)
+    return;
+  GString *phrase = g_string_new(sent ? "is sent after " : "comes back for ");
+  g_string_append(phrase, places->pdata[0]);
+  if (places->len == 2)
+    g_string_append_printf(phrase, " and %s", (char *)places->pdata[1]);
+  else if (places->len > 2)
+    g_string_append_printf(phrase, " and %u other lines", places->len - 1);
+  add_to_summary(array, g_string_free(phrase, false));
 }
 
 static void add_region(struct plan *plan, struct planned_array *array, const struct region *region,
@@ -129,14 +96,8 @@ static void add_region(struct plan *plan, struct planned_array *array, const str
     add_to_summary(array, g_strdup_printf("stays on the device from %s to line %u", place,
                                           line_at(region->last->node->position.file,
                                                   region->last->node->position.end)));
-  FOR_EACH_PLACED(placed, region) {
-    enum insertion_kind kind = placed->insertion.kind;
-    if (placed->visit->node->kind != INACTIVE_NODE &&
-        (kind == FETCH_BEFORE || kind == FETCH_AFTER || kind == SEND_AFTER))
-      add_to_summary(array,
-                     g_strdup_printf(kind == SEND_AFTER ? "is sent after %s" : "comes back for %s",
-                                     position_name(placed->visit->node->position)));
-  }
+  summarize_updates(array, region, false);
+  summarize_updates(array, region, true);
 }
 
 /* Whether or not the program means it, its results depend on each of those uploads. */
@@ -170,14 +131,7 @@ void plan_changes(struct plan *plan, uint64_t most_device_bytes) {
       choose_regions(&planner, array);
     }
     settled = !note_disagreements(plan, &planner, visits);
-    struct planned_array *evicted = NULL;
-    for (const struct visit *peak;
-         (peak = find_peak(plan)) && plan->device_bytes > most_device_bytes &&
-         (evicted = first_to_evict(plan, peak));
-         settled = false) {
-      evicted->may_stay = false;
-      g_ptr_array_set_size(evicted->regions, 0);
-    }
+    settled &= !evict_arrays(plan, most_device_bytes);
   }
   plan->rewrite = rewrite_new();
   g_autoptr(GHashTable) written = g_hash_table_new(NULL, NULL);

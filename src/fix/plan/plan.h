@@ -13,7 +13,8 @@ struct observation {
   uint64_t moved_bytes;
   uint64_t mapped_bytes, used_bytes; /* By one execution. */
   bool oversized, clobbered;
-  bool has_error; /* Any other than clobbered host data. */
+  bool is_planned; /* It belongs to an array of the plan. */
+  bool has_error;  /* Any other than clobbered host data. */
 };
 
 /* How far the changes to an array may go. A failed check lowers it. */
@@ -29,13 +30,16 @@ struct planned_array {
   enum freedom freedom;
   bool may_stay; /* On the device. The limit on its memory clears this. */
 
+  bool stayed_in_vain; /* The check found that its regions save nothing. */
+
   /* By step: a bit for each object. */
   uint32_t *live;    /* Its value may be read later. */
   uint32_t *defined; /* Something may have written it. */
 
   GPtrArray *regions;
-  struct obstacle limit; /* Why it does not stay on the device for longer. */
-  GPtrArray *summary;    /* Phrases that say what was changed. */
+  struct obstacle limit;     /* Why it does not stay on the device for longer. */
+  struct position oversized; /* A clause that could not be narrowed, if it has a file. */
+  GPtrArray *summary;        /* Phrases that say what was changed. */
 };
 
 struct plan {

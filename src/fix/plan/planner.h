@@ -5,9 +5,10 @@
 
 enum { MOST_OBJECTS = 32, MOST_GUARDS = 3 };
 
-/* Guesses that rank plans: how often a loop and a branch run, and what a part of an array and an
- * allocation cost against a copy of the whole. */
-static const double loop_trips = 10, branch_share = 0.5, part_share = 0.1, allocation_share = 0.05;
+/* Guesses that rank plans: how often a loop runs, a branch with a kernel and a branch without one,
+ * and what a part of an array and an allocation cost against a copy of the whole. */
+static const double loop_trips = 10, branch_share = 0.5, host_branch_share = 0.1, part_share = 0.1,
+                    allocation_share = 0.05;
 
 /* A range that holds only if each of some loops runs. Otherwise it is empty. */
 struct bounds {
@@ -31,12 +32,35 @@ struct array_use {
   const char *trimmed;   /* How to write it, if it is less. */
 };
 
-/* A way to write a pointer at some moment. */
+/* Where words are to be written. */
+struct viewpoint {
+  const struct flow *flow;
+  const struct visit *visit;
+  struct moment moment;
+};
+
+static inline struct viewpoint view_before(const struct flow *flow, const struct visit *visit) {
+  return (struct viewpoint){flow, visit, visit->before};
+}
+
+/* When and where a region maps. If it does not, the clauses within it copy as they always did. */
+struct selectors {
+  poly device; /* NULL for the default. */
+  poly conditions[MOST_GUARDS];
+  const struct counter *loops[MOST_GUARDS]; /* Each must run. */
+  unsigned condition_count, loop_count;
+  const char *loop_test; /* The condition of the region's own loop, as it is first tested. */
+};
+
+/* A way to write a pointer or an integer at some moment. */
 struct name {
   const char *text;
   const struct type *element;
   const struct value *value;
-  bool is_member; /* A directive needs a variable instead. */
+  bool is_member;  /* A directive needs a variable instead. */
+  bool is_array;   /* It is no pointer, so that its name alone means all of it. */
+  bool may_throw;  /* It calls a method of the user's. */
+  GSList *getters; /* New ones that it calls. */
 };
 
 /* A directive's item at one visit. */
@@ -63,33 +87,48 @@ struct planner {
   GHashTable *setbacks; /* By statement_key(): how often its visits wanted different directives. */
 };
 
+/* observations.c */
+void observe(struct array_use *use, GArray *observations);
+/* Takes up those that no use has. */
+void observe_the_rest(const struct flow *flow, GArray *observations);
+
 /* sections.c */
 /* The bytes that a step may touch during a visit around it, in values from before that visit. */
 struct bounds section_within(const struct flow_step *step, const struct visit *visit);
 /* Drops the guards where the range is sure to lie within `whole` in any case; false if it may not.
  */
 bool fit_section(struct bounds *section, struct range whole);
+/* Whether a <= b is certain wherever the section's guards hold. */
+bool at_most_within(const struct bounds *section, poly a, poly b);
+bool ranges_equal(struct range a, struct range b);
 bool range_covers(struct range outer, struct range inner);
 bool section_covers(const struct bounds *outer, const struct bounds *inner);
 /* Whether a range is all of each object that a pointer may point to. */
 bool is_whole_object(struct range range, const struct value *pointer, struct moment moment);
 poly allocated_size(struct object *object, struct moment moment);
 
-/* names.c */
-/* `liked` is a name to prefer. The result's text is NULL if there is none. */
-struct name name_pointer(const struct flow *flow, const struct visit *visit, struct moment moment,
-                         const struct value *pointer, const char *liked);
-/* "[0:n]", or NULL. For a new directive, `like` is a mapping whose words are used if they fit. For
- * a kernel's own clause it is NULL. */
-const char *spell_section(const struct flow *flow, const struct visit *visit, struct moment moment,
-                          const struct name *name, const struct bounds *section,
-                          const struct map_item *like);
+/* vocabulary.c */
+/* Of struct name. The array lasts until the next call for another viewpoint. */
+const GArray *integers_at(struct viewpoint view);
+/* `liked` is a name to prefer; without one, the oldest is. The text is NULL if there is none. */
+struct name name_pointer(struct viewpoint view, const struct value *pointer, const char *liked);
+
+/* spelling.c */
+/* "[0:n]" for the user's own clause, or NULL. */
+const char *spell_section(const struct flow *flow, const struct map_item *mapping,
+                          const struct bounds *section);
+/* An item of a new directive, whose base is NULL if it has no words. Those of `like` are used if
+ * they fit. */
+struct insertion spell_item(struct viewpoint view, const struct name *name,
+                            const struct bounds *section, const struct selectors *selectors,
+                            const struct map_item *like);
 
 /* uses.c */
 void describe_use(const struct flow *flow, struct array_use *use, bool may_trim);
 uint32_t objects_in(const struct planned_array *array, const struct value *pointer);
 /* The same if it is sure to be one object, else 0. */
 uint32_t certain_object(const struct planned_array *array, const struct value *pointer);
+bool has_uses(const GPtrArray *uses, const struct visit *visit);
 bool is_inactive(const struct flow_step *step);
 
 /* liveness.c */
@@ -131,6 +170,8 @@ struct attempt {
   GPtrArray *tails; /* Statements that lead out of it, and before which it ends. */
   GPtrArray *accesses;
   struct bounds section;
+  unsigned parts; /* How many of the clauses' sections it is as large as. */
+  struct selectors selectors;
   const struct map_item *model; /* The mapping that the section comes from. */
   GPtrArray *residents;
   GArray *updates;
@@ -140,8 +181,8 @@ const char *statement_key(const struct visit *visit);
 unsigned setbacks_at(const struct planner *planner, const struct visit *visit);
 bool takes_directives(const struct planner *planner, const struct visit *visit);
 /* How often a statement is guessed to run. */
-double frequency_of(const struct visit *visit);
-bool has_uses(const GPtrArray *uses, const struct visit *visit);
+double frequency_of(const struct planned_array *array, const struct visit *visit);
+
 /* The objects of the resident that a pointer is sure to point to, or 0. */
 uint32_t certain_in(const struct attempt *attempt, const struct value *pointer);
 bool give_up(struct attempt *attempt, const char *reason, struct position position);
@@ -150,6 +191,19 @@ bool place_updates(struct attempt *attempt);
 /* transfers.c */
 /* Keeps the updates that are needed, and settles the directions at the region's ends. */
 void decide_transfers(struct attempt *attempt);
+
+/* tails.c */
+/* Finds the statements that lead out of a region, and what the host does outside those. */
+bool find_tails(struct attempt *attempt);
+/* Whether `target data` can be used. Clang ends the program if an exception leaves that, and
+ * refuses a structured binding within it. */
+bool is_structured(const struct attempt *attempt);
+
+/* selectors.c */
+/* Takes over the `if` and `device` clauses of the kernels. */
+bool share_selectors(struct attempt *attempt);
+/* Adds the conditions under which a use is sure to come. False if they cannot be written. */
+bool await_use(struct attempt *attempt, const struct array_use *use);
 
 /* residents.c */
 bool choose_residents(struct attempt *attempt);
@@ -162,6 +216,10 @@ struct region *try_region(const struct planner *planner, const struct planned_ar
 /* placement.c */
 void choose_regions(const struct planner *planner, struct planned_array *array);
 bool is_in_region(const struct array_use *use);
+
+/* device_memory.c */
+/* Sets the plan's figures for memory. False if no array had to lose its regions. */
+bool evict_arrays(struct plan *plan, uint64_t most_bytes);
 
 /* clauses.c */
 /* Describes each use, with a shorter section only where all visits of its clause agree on it. */

@@ -1,70 +1,19 @@
 /* What a region maps: one section that covers all its uses, under the names at its start. */
 #include "fix/plan/planner.h"
 
-/* How sure it is that a use comes, once the region is entered. */
-struct use_conditions {
-  bool conditional;
-  unsigned loops;
-  struct bounds guarded; /* The section, with a guard for each of those loops that has a counter. */
-};
-
-static struct use_conditions conditions_of(const struct attempt *attempt,
-                                           const struct array_use *use) {
-  const struct region *region = attempt->region;
-  struct use_conditions found = {.guarded = attempt->section};
-  unsigned step = use->mapping->visit->first;
-  for (const struct visit *visit = use->mapping->visit; region_holds(region, visit);
-       visit = visit->parent) {
-    found.conditional |=
-        (visit->conditional && visit != region->first) ||
-        (visit->exits && ((const struct visit *)visit->exits->pdata[0])->last < step);
-    found.loops += is_loop(visit->node) && visit->node->kind != DO_NODE;
-    if (visit->counter.symbol && found.guarded.guard_count < MOST_GUARDS &&
-        MAX(poly_age(visit->counter.low), poly_age(visit->counter.high)) < region->first->clock)
-      found.guarded.guards[found.guarded.guard_count++] = &visit->counter;
-  }
-  FOR_EACH(const struct visit, statement, attempt->statements) {
-    found.conditional |= statement->exits && statement->last < step;
-  }
-  return found;
-}
-
-static bool has_counter(const struct visit *visit, const struct counter *counter) {
-  while (visit && &visit->counter != counter)
-    visit = visit->parent;
-  return visit;
-}
-
-/* The region maps its section even on a run in which no kernel would have. That is safe if the
- * allocation is known to hold it. A section that each iteration of a loop maps is taken to be valid
- * before that loop, unless the allocation's size depends on a branch. */
+/* A region maps its section even on a run in which no kernel would have. That is safe if the
+ * allocation is known to hold it. Otherwise the region gets the conditions of the kernel. */
 static bool may_map_early(struct attempt *attempt, const struct array_use *use) {
   struct range range = use->mapping->section;
-  bool allocated = true, doubtful = false;
+  bool allocated = !use->mapping->pointer->maybe_unset;
   FOR_EACH(const struct resident, resident, attempt->residents) {
     for (unsigned i = 0; i < resident->pointer->count; i++) {
       poly size = allocated_size(resident->pointer->objects[i], attempt->region->first->before);
       allocated &= range_covers((struct range){poly_number(0), size}, range) &&
                    poly_at_most(range.start, range.end, size);
-      doubtful |= poly_has_joined(size, range.end) || resident->pointer->count > 1;
     }
-    allocated &= !use->mapping->pointer->maybe_unset;
-    doubtful |= use->mapping->pointer->maybe_unset;
   }
-  if (allocated)
-    return true;
-  struct use_conditions found = conditions_of(attempt, use);
-  if (found.conditional || use->objects != attempt->region->objects)
-    return false;
-  if (!found.loops || !doubtful)
-    return true;
-  bool all_counted = found.guarded.guard_count == attempt->section.guard_count + found.loops;
-  attempt->section = found.guarded;
-  FOR_EACH(const struct array_use, other, attempt->uses) {
-    for (unsigned i = 0; i < found.guarded.guard_count; i++)
-      all_counted &= has_counter(other->mapping->visit, found.guarded.guards[i]);
-  }
-  return all_counted;
+  return allocated || (use->objects == attempt->region->objects && await_use(attempt, use));
 }
 
 static bool covers_uses(const struct attempt *attempt) {
@@ -89,7 +38,7 @@ static void find_residents(struct attempt *attempt) {
   const struct visit *start = attempt->region->first;
   const struct array_use *first = attempt->uses->pdata[0];
   bool one_pointer =
-      name_pointer(attempt->planner->flow, start, start->before, first->mapping->pointer, "").text;
+      name_pointer(view_before(attempt->planner->flow, start), first->mapping->pointer, NULL).text;
   FOR_EACH(const struct array_use, use, attempt->uses) {
     one_pointer &= same_object(use->mapping->pointer, first->mapping->pointer);
   }
@@ -100,44 +49,89 @@ static void find_residents(struct attempt *attempt) {
       add_resident(attempt, pointer_value(attempt->array->objects->pdata[i]));
 }
 
-static bool name_residents(struct attempt *attempt) {
-  const struct visit *first = attempt->region->first;
-  const struct flow *flow = attempt->planner->flow;
+static bool name_residents(struct attempt *attempt, const char *liked) {
+  struct viewpoint view = view_before(attempt->planner->flow, attempt->region->first);
   FOR_EACH(struct resident, resident, attempt->residents) {
-    struct name name =
-        name_pointer(flow, first, first->before, resident->pointer, attempt->model->name);
-    const char *bounds = name.text ? spell_section(flow, first, first->before, &name,
-                                                   &attempt->section, attempt->model)
-                                   : NULL;
-    if (!bounds || (name.value->maybe_unset && !attempt->model->pointer->maybe_unset))
+    struct name name = name_pointer(view, resident->pointer, liked);
+    resident->item =
+        spell_item(view, &name, &attempt->section, &attempt->selectors, attempt->model);
+    resident->item.owner = view.visit->node;
+    if (!resident->item.base || (name.value->maybe_unset && !attempt->model->pointer->maybe_unset))
       return false;
-    resident->item = (struct insertion){
-        .base = name.text, bounds, name.is_member ? name.element : NULL, first->node};
   }
   return true;
 }
 
+static bool is_fixed(const struct attempt *attempt, struct range range) {
+  return MAX(poly_age(range.start), poly_age(range.end)) < attempt->region->first->clock;
+}
+
+/* How many fixed sections the uses have, if those reach both ends of the allocation; else 0. */
+static unsigned count_sections(struct attempt *attempt, poly size) {
+  bool has_start = false, has_end = false;
+  unsigned count = 0;
+  attempt->region->bytes = 0;
+  for (unsigned i = 0; i < attempt->uses->len; i++) {
+    const struct array_use *use = attempt->uses->pdata[i];
+    struct range range = use->mapping->section;
+    if (!is_fixed(attempt, range))
+      return 0;
+    has_start |= poly_is(range.start, 0);
+    has_end |= poly_equal(range.end, size);
+    unsigned same = 0;
+    while (!ranges_equal(((const struct array_use *)attempt->uses->pdata[same])->mapping->section,
+                         range))
+      same++;
+    count += same == i;
+    attempt->region->bytes += same == i ? use->mapped_bytes : 0;
+  }
+  return has_start && has_end ? count : 0;
+}
+
+/* Several arrays that are carved from one allocation stay on the device as one. The tiles of a loop
+ * do not, since the program may send them one by one for lack of memory. */
+static bool choose_allocation(struct attempt *attempt) {
+  const struct array_use *first = attempt->uses->pdata[0];
+  struct object *object = only_object(first->mapping->pointer);
+  if (!object || attempt->residents->len > 1)
+    return false;
+  poly size = allocated_size(object, attempt->region->first->before);
+  poly part = poly_subtract(first->mapping->section.end, first->mapping->section.start);
+  attempt->section = (struct bounds){{poly_number(0), size}};
+  attempt->model = first->mapping;
+  attempt->parts = count_sections(attempt, size);
+  for (unsigned parts = 2; !attempt->parts && parts <= MOST_OBJECTS; parts++)
+    if (poly_equal(size, poly_multiply(part, poly_number(parts)))) {
+      attempt->parts = parts;
+      attempt->region->bytes = parts * first->mapped_bytes;
+    }
+  return attempt->parts > 1 && attempt->array->moved_bytes > 2 * attempt->region->bytes &&
+         name_residents(attempt, NULL);
+}
+
 bool choose_residents(struct attempt *attempt) {
   const char *reason = "is mapped with bounds that change, or that cannot be compared,";
+  const struct selectors shared = attempt->selectors;
   find_residents(attempt);
+  attempt->parts = 1;
   for (int trimmed = 1; trimmed >= 0; trimmed--) {
     FOR_EACH(const struct array_use, use, attempt->uses) {
       attempt->section = trimmed ? use->section : (struct bounds){use->mapping->section};
       attempt->model = use->mapping;
       attempt->region->bytes =
           attempt->residents->len * (trimmed && use->trimmed ? use->used_bytes : use->mapped_bytes);
-      struct range range = attempt->section.range;
-      if (MAX(poly_age(range.start), poly_age(range.end)) >= attempt->region->first->clock ||
-          !covers_uses(attempt))
+      if (!is_fixed(attempt, attempt->section.range) || !covers_uses(attempt))
         continue;
       if (!may_map_early(attempt, use))
-        reason = "is mapped only under a condition, without which its bounds may be wrong,";
-      else if (name_residents(attempt))
+        reason = "may have valid bounds only when the program reaches the kernel";
+      else if (name_residents(attempt, use->mapping->name))
         return true;
       else
-        reason = "has no name further out than its clause";
+        reason = "cannot be named, with its bounds, further out than the kernel";
+      attempt->selectors = shared;
     }
   }
   const struct array_use *first = attempt->uses->pdata[0];
-  return give_up(attempt, reason, first->mapping->visit->node->position);
+  return choose_allocation(attempt) ||
+         give_up(attempt, reason, first->mapping->visit->node->position);
 }

@@ -3,21 +3,41 @@
 
 static const struct bounds unknown_section;
 
+bool at_most_within(const struct bounds *section, poly a, poly b) {
+  for (unsigned i = 0; i < section->guard_count; i++) {
+    poly trips = poly_subtract(section->guards[i]->high, section->guards[i]->low);
+    if (poly_at_most(a, b, poly_subtract(trips, poly_number(1))))
+      return true;
+  }
+  return poly_at_most(a, b, NULL);
+}
+
+static poly last_value(const struct counter *counter) {
+  poly span = poly_subtract(poly_subtract(counter->high, poly_number(1)), counter->low);
+  return poly_add(counter->low,
+                  poly_multiply(poly_operation(span, "/", counter->stride), counter->stride));
+}
+
 static bool widen(struct bounds *section, const struct counter *counter) {
   poly slope = NULL, start = NULL, end_slope = NULL, end = NULL;
   struct range *range = &section->range;
   if (!poly_split(range->start, counter->symbol, &slope, &start) ||
       !poly_split(range->end, counter->symbol, &end_slope, &end) || !poly_equal(slope, end_slope))
     return false;
-  int64_t step = 0;
-  bool adjacent = poly_equal(slope, poly_subtract(end, start));
-  if (!adjacent && !poly_is_number(slope, &step))
+  int64_t stride = 0;
+  poly zero = poly_number(0), width = poly_subtract(end, start);
+  bool ascends = poly_equal(slope, width) || at_most_within(section, zero, slope);
+  /* A lower bound has no guard, so it must not divide by a stride that may be 0. */
+  if (!ascends &&
+      !(at_most_within(section, slope, zero) && poly_is_number(counter->stride, &stride)))
     return false;
-  poly first = counter->low, last = poly_subtract(counter->high, poly_number(1));
-  range->start = poly_add(start, poly_multiply(slope, step < 0 ? last : first));
-  range->end = poly_add(end, poly_multiply(slope, step < 0 ? first : last));
-  section->dense &= adjacent || poly_is(slope, 0) || poly_equal(slope, poly_subtract(start, end));
-  if (poly_at_most(first, last, NULL))
+  poly first = counter->low, last = last_value(counter);
+  range->start = poly_add(start, poly_multiply(slope, ascends ? first : last));
+  range->end = poly_add(end, poly_multiply(slope, ascends ? last : first));
+  section->dense &=
+      poly_is(slope, 0) || (poly_is(counter->stride, 1) &&
+                            poly_equal(ascends ? slope : poly_subtract(zero, slope), width));
+  if (poly_at_most(poly_add(first, poly_number(1)), counter->high, NULL))
     return true;
   /* What does not depend on the counter is not accessed at all if the loop does not run. */
   section->dense &= !poly_is(slope, 0);
@@ -25,10 +45,6 @@ static bool widen(struct bounds *section, const struct counter *counter) {
     return false;
   section->guards[section->guard_count++] = counter;
   return true;
-}
-
-static bool may_leave_before(const struct visit *visit, const struct flow_step *step) {
-  return visit->exits && ((const struct visit *)visit->exits->pdata[0])->last < step->index;
 }
 
 struct bounds section_within(const struct flow_step *step, const struct visit *visit) {
@@ -39,7 +55,7 @@ struct bounds section_within(const struct flow_step *step, const struct visit *v
                            .dense = true};
   for (const struct visit *inner = step->visit; inner != visit; inner = inner->parent) {
     const struct visit *outer = inner->parent;
-    section.certain &= !inner->conditional && !may_leave_before(outer, step);
+    section.certain &= !inner->conditional && !may_leave_before(outer, step->index);
     if (!is_loop(outer->node))
       continue;
     bool counted =
@@ -57,15 +73,14 @@ struct bounds section_within(const struct flow_step *step, const struct visit *v
   return age < visit->clock ? section : unknown_section;
 }
 
+bool ranges_equal(struct range a, struct range b) {
+  return poly_equal(a.start, b.start) && poly_equal(a.end, b.end);
+}
+
 bool range_covers(struct range outer, struct range inner) {
   poly size = poly_subtract(outer.end, outer.start);
   return inner.start && poly_at_most(outer.start, inner.start, size) &&
          poly_at_most(inner.end, outer.end, size);
-}
-
-static bool is_unsigned_count(const struct counter *counter) {
-  return poly_is(counter->low, 0) &&
-         g_str_has_suffix(counter->bound->type->spelling, "unsigned long");
 }
 
 bool fit_section(struct bounds *section, struct range whole) {
@@ -78,8 +93,8 @@ bool fit_section(struct bounds *section, struct range whole) {
     return true;
   }
   /* A count that cannot be negative needs no guard, if the range is empty without iterations. */
-  if (section->guard_count == 1 && is_unsigned_count(section->guards[0]) &&
-      poly_equal(range.start, whole.start) &&
+  if (section->guard_count == 1 && section->guards[0]->is_unsigned &&
+      poly_is(section->guards[0]->low, 0) && poly_equal(range.start, whole.start) &&
       poly_exact_quotient(poly_subtract(range.end, range.start), section->guards[0]->high))
     section->guard_count = 0;
   return false;

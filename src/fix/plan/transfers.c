@@ -99,8 +99,8 @@ void decide_transfers(struct attempt *attempt) {
     uint32_t objects = objects_in(attempt->array, resident->pointer);
     resident->item.to = region->to & objects;
     resident->item.from = region->from & objects;
-    region->cost +=
-        frequency_of(region->first) * (allocation_share + resident->item.to + resident->item.from);
+    region->cost += frequency_of(attempt->array, region->first) * attempt->parts *
+                    (allocation_share + resident->item.to + resident->item.from);
   }
   FOR_EACH_UPDATE(update, attempt) {
     region->cost += update->cost * (update->fetches + update->sends);

@@ -21,23 +21,18 @@ bool takes_directives(const struct planner *planner, const struct visit *visit) 
          !g_hash_table_contains(planner->flow->unfollowed, visit->function);
 }
 
-double frequency_of(const struct visit *visit) {
+double frequency_of(const struct planned_array *array, const struct visit *visit) {
   double frequency = 1;
   for (; visit->parent; visit = visit->parent) {
-    const struct visit *outer = visit->parent, *exit = outer->exits ? outer->exits->pdata[0] : NULL;
-    frequency *= is_loop(outer->node) ? loop_trips : visit->conditional ? branch_share : 1;
-    frequency *=
-        exit && exit->last < visit->first && outer->node->kind == BLOCK_NODE ? branch_share : 1;
+    const struct visit *outer = visit->parent;
+    if (is_loop(outer->node))
+      frequency *= loop_trips;
+    else if (visit->conditional)
+      frequency *= has_uses(array->uses, visit) ? branch_share : host_branch_share;
+    if (may_leave_before(outer, visit->first) && outer->node->kind == BLOCK_NODE)
+      frequency *= branch_share;
   }
   return frequency;
-}
-
-bool has_uses(const GPtrArray *uses, const struct visit *visit) {
-  FOR_EACH(const struct array_use, use, uses) {
-    if (visit_holds(visit, use->mapping->visit->first))
-      return true;
-  }
-  return false;
 }
 
 uint32_t certain_in(const struct attempt *attempt, const struct value *pointer) {
@@ -54,25 +49,32 @@ bool give_up(struct attempt *attempt, const char *reason, struct position positi
 }
 
 /* The words for a section of what a pointer points to, which hold before and after a statement. */
-static bool spell_item(const struct attempt *attempt, struct update *update,
-                       const struct value *pointer, const struct bounds *section) {
+static bool spell_update(const struct attempt *attempt, struct update *update,
+                         const struct value *pointer, const struct bounds *section) {
   const struct flow *flow = attempt->planner->flow;
   const struct visit *visit = update->visit;
   struct insertion spelled[2] = {0};
   for (unsigned after = update->fetches_after; after <= (update->fetches_after || update->sends);
        after++) {
-    struct moment moment = {after ? visit->after.store : visit->before.store, visit->before.scope};
-    struct name name = name_pointer(flow, visit, moment, pointer, attempt->model->name);
-    const char *bounds =
-        name.text ? spell_section(flow, visit, moment, &name, section, attempt->model) : NULL;
-    if (!bounds || (name.value->maybe_unset && !pointer->maybe_unset))
+    const struct viewpoint view = {
+        flow, visit, {after ? visit->after.store : visit->before.store, visit->before.scope}};
+    struct name name =
+        name_pointer(view, pointer, attempt->parts > 1 ? NULL : attempt->model->name);
+    if (!name.text || (name.value->maybe_unset && !pointer->maybe_unset))
       return false;
-    update->item = spelled[after] =
-        (struct insertion){.base = name.text, bounds, name.is_member ? name.element : NULL};
+    /* An update of what is not on the device does nothing, so it needs no condition but its own. */
+    struct value *valid = copy_value(name.value);
+    valid->maybe_null = false;
+    name.value = valid;
+    update->item = spelled[after] = spell_item(
+        view, &name, section, &(struct selectors){attempt->selectors.device}, attempt->model);
+    if (!update->item.base)
+      return false;
   }
   if (spelled[0].base && spelled[1].base &&
       (strcmp(spelled[0].base, spelled[1].base) != 0 ||
-       strcmp(spelled[0].bounds, spelled[1].bounds) != 0))
+       strcmp(spelled[0].bounds, spelled[1].bounds) != 0 ||
+       spelled[0].clauses != spelled[1].clauses))
     return false;
   /* The region's own variable saves declaring another. */
   FOR_EACH(const struct resident, resident, attempt->residents) {
@@ -90,15 +92,17 @@ static bool add_update(struct attempt *attempt, struct update update, const stru
   update.objects = objects_in(attempt->array, pointer);
   update.certain = certain_in(attempt, pointer);
   update.is_whole = section == &attempt->section;
-  update.cost = frequency_of(update.visit) * (update.is_whole ? 1 : part_share) *
+  update.cost = frequency_of(attempt->array, update.visit) *
+                (update.is_whole ? attempt->parts : part_share) *
                 (update.visit->node->kind != INACTIVE_NODE);
-  if (!spell_item(attempt, &update, pointer, section))
+  if (!spell_update(attempt, &update, pointer, section))
     return false;
   for (unsigned i = 0; i < attempt->updates->len; i++) {
     struct update *known = &g_array_index(attempt->updates, struct update, i);
     if (known->visit == update.visit && known->fetches_after == update.fetches_after &&
         strcmp(known->item.base, update.item.base) == 0 &&
-        strcmp(known->item.bounds, update.item.bounds) == 0) {
+        strcmp(known->item.bounds, update.item.bounds) == 0 &&
+        known->item.clauses == update.item.clauses) {
       known->fetches |= update.fetches;
       known->sends |= update.sends;
       return true;
@@ -122,7 +126,7 @@ static bool add_part(struct attempt *attempt, struct update update, const struct
     return false;
   update.sends = step->kind == WRITE_STEP;
   update.fetches = !update.sends || !part.dense;
-  if (poly_equal(part.range.start, whole.start) && poly_equal(part.range.end, whole.end))
+  if (ranges_equal(part.range, whole))
     return add_update(attempt, update, step->pointer, &attempt->section);
   return (fit_section(&part, whole) ||
           (part.certain && is_whole_object(whole, step->pointer, update.visit->before))) &&

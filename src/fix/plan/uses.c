@@ -46,18 +46,18 @@ static bool find_used(const struct map_item *mapping, struct bounds *used) {
     if (next.guard_count != used->guard_count ||
         memcmp(next.guards, used->guards, sizeof next.guards) != 0)
       return false;
-    if (poly_at_most(next.range.start, used->range.start, NULL)) {
+    if (at_most_within(used, next.range.start, used->range.start)) {
       start_is_certain =
           next.certain || (start_is_certain && poly_equal(next.range.start, used->range.start));
       used->range.start = next.range.start;
-    } else if (!poly_at_most(used->range.start, next.range.start, NULL)) {
+    } else if (!at_most_within(used, used->range.start, next.range.start)) {
       return false;
     }
-    if (poly_at_most(used->range.end, next.range.end, NULL)) {
+    if (at_most_within(used, used->range.end, next.range.end)) {
       end_is_certain =
           next.certain || (end_is_certain && poly_equal(next.range.end, used->range.end));
       used->range.end = next.range.end;
-    } else if (!poly_at_most(next.range.end, used->range.end, NULL)) {
+    } else if (!at_most_within(used, next.range.end, used->range.end)) {
       return false;
     }
   }
@@ -74,16 +74,25 @@ static void trim(const struct flow *flow, struct array_use *use) {
   const struct map_item *mapping = use->mapping;
   const struct visit *visit = mapping->visit;
   struct bounds used;
-  if (mapping->is_aliased || visit->node->pragma->kind != KERNEL_PRAGMA ||
-      !find_used(mapping, &used) || range_covers(used.range, mapping->section) ||
+  if (mapping->is_aliased || !find_used(mapping, &used) ||
+      range_covers(used.range, mapping->section) ||
       (pragma_clause(visit->node->pragma, "aligned") &&
        !poly_equal(used.range.start, mapping->section.start)))
     return;
-  struct value *pointer = copy_value(mapping->pointer);
-  pointer->maybe_null = false;
-  const struct name name = {mapping->name, mapping->element, pointer};
-  if ((use->trimmed = spell_section(flow, visit, visit->before, &name, &used, NULL)))
+  /* The kernels within a `target data` find the array by its first element. */
+  bool is_region = visit->node->pragma->kind == DATA_REGION_PRAGMA;
+  if (is_region &&
+      (mapping->is_mapped_again || !poly_equal(used.range.start, mapping->section.start)))
+    return;
+  if ((use->trimmed = spell_section(flow, mapping, &used)))
     use->section = used;
+}
+
+/* A range that equals the section is empty whenever the loops do not run. */
+static bool fills_within(const struct array_use *use, const struct flow_step *write,
+                         const struct visit *visit) {
+  struct bounds written = section_within(write, visit);
+  return written.dense && ranges_equal(written.range, use->section.range);
 }
 
 void describe_use(const struct flow *flow, struct array_use *use, bool may_trim) {
@@ -94,15 +103,27 @@ void describe_use(const struct flow *flow, struct array_use *use, bool may_trim)
   use->section = (struct bounds){mapping->section};
   if (may_trim && (use->oversized || use->clobbered))
     trim(flow, use);
+  unsigned filled_at = G_MAXUINT; /* From this step on, nothing reads what was sent. */
   FOR_EACH(const struct flow_step, access, mapping->accesses) {
-    use->reads |= access->kind == READ_STEP && mapping->to && !use->reads &&
-                  !reads_own_write(mapping, access);
+    use->reads |= access->kind == READ_STEP && (mapping->to || mapping->is_aliased) &&
+                  !use->reads && access->index < filled_at && !reads_own_write(mapping, access);
     use->writes |= access->kind != READ_STEP;
-    if (access->kind != WRITE_STEP || !same_object(access->pointer, mapping->pointer))
+    if (access->kind != WRITE_STEP || !same_object(access->pointer, mapping->pointer) ||
+        !fills_within(use, access, mapping->visit))
       continue;
-    struct bounds written = section_within(access, mapping->visit);
-    /* A range that equals the section is empty whenever the loops do not run. */
-    use->fills |= written.dense && poly_equal(written.range.start, use->section.range.start) &&
-                  poly_equal(written.range.end, use->section.range.end);
+    use->fills = true;
+    const struct visit *kernel = access->visit;
+    while (!kernel->node->pragma || kernel->node->pragma->kind != KERNEL_PRAGMA)
+      kernel = kernel->parent;
+    if (fills_within(use, access, kernel))
+      filled_at = MIN(filled_at, kernel->last);
   }
+}
+
+bool has_uses(const GPtrArray *uses, const struct visit *visit) {
+  FOR_EACH(const struct array_use, use, uses) {
+    if (visit_holds(visit, use->mapping->visit->first))
+      return true;
+  }
+  return false;
 }

@@ -73,18 +73,6 @@ const struct pragma *pragma_of(const struct reader *reader, CXCursor statement) 
   return text ? pragma_at(text, offset) : NULL;
 }
 
-struct syntax *node_new(enum node_kind kind, struct position position, const struct type *type) {
-  struct syntax *node = g_new(struct syntax, 1);
-  *node = (struct syntax){kind, position, type};
-  return node;
-}
-
-struct syntax *node_add(struct syntax *node, struct syntax *child) {
-  node->children = g_renew(struct syntax *, node->children, node->count + 1);
-  node->children[node->count++] = child;
-  return node;
-}
-
 void cannot_follow(struct reader *reader, struct position position, const char *obstacle) {
   if (reader->function && !reader->function->obstacle) {
     reader->function->obstacle = obstacle;

@@ -73,11 +73,14 @@ static void read_record(struct reader *reader, struct type *type, CXType record)
   type->kind = RECORD_TYPE;
   type->fields = g_ptr_array_new();
   type->special_members = g_ptr_array_new();
+  type->methods = type->is_const ? type_of(reader, clang_getUnqualifiedType(record))->methods
+                                 : g_ptr_array_new();
   clang_Type_visitFields(record, read_field, &(struct record_reader){reader, type});
   CXCursor declaration = clang_getTypeDeclaration(record);
   g_autoptr(GArray) members = children_of(declaration);
   CXCursor pattern = clang_getCursorDefinition(clang_getSpecializedCursorTemplate(declaration));
   g_autoptr(GArray) pattern_members = children_of(pattern);
+  type->position = position_of(reader, members->len ? declaration : pattern);
   for (unsigned i = 0; i < members->len; i++)
     read_member(reader, type, CHILD(members, i), false);
   for (unsigned i = 0; i < pattern_members->len; i++)
@@ -91,7 +94,10 @@ static void read_record(struct reader *reader, struct type *type, CXType record)
 
 static void read_class(struct reader *reader, struct type *type, CXType record) {
   const char *name = take_string(clang_getTypeSpelling(clang_getUnqualifiedType(record)));
-  if (!text_matches("^(std|__gnu_cxx)::", name)) {
+  if (text_matches("^[^<]*\\(lambda at [^<>]*\\)$", name)) {
+    type->kind = HANDLE_TYPE;
+    type->is_lambda = type->holds_pointers = true;
+  } else if (!text_matches("^(std|__gnu_cxx)::", name)) {
     read_record(reader, type, record);
   } else if (text_matches("^std::(vector<(?!bool\\b)|array<).*>$", name)) {
     type->kind = g_str_has_prefix(name, "std::array") ? ARRAY_TYPE : VECTOR_TYPE;
@@ -100,6 +106,8 @@ static void read_class(struct reader *reader, struct type *type, CXType record) 
   } else if (text_matches("^(__gnu_cxx::__normal_iterator|std::unique_ptr)<.*>$", name)) {
     type->kind = HANDLE_TYPE;
     type->holds_pointers = true;
+    if (text_matches("^std::unique_ptr<([^<>,]|<((?1)|,)*>)*>$", name))
+      type->owned = type_of(reader, clang_Type_getTemplateArgumentAsType(record, 0));
   } else if (!text_matches(
                  "^std::(complex|chrono|allocator|\\w+_(engine|distribution|device)|ios_base|"
                  "basic_(\\w+stream|ios|string)|_Set\\w+)\\b",
@@ -214,7 +222,7 @@ struct function *function_of(struct reader *reader, CXCursor declaration) {
   CXCursor cursor = clang_Cursor_isNull(definition) ? declaration : definition;
   function = g_new(struct function, 1);
   g_hash_table_insert(reader->functions, (void *)key, function);
-  g_ptr_array_add(reader->program->functions, function);
+
   *function =
       (struct function){take_string(clang_getCursorSpelling(cursor)),
                         position_of(reader, cursor),
@@ -230,15 +238,15 @@ struct function *function_of(struct reader *reader, CXCursor declaration) {
   function->result = type_of(reader, clang_getCursorResultType(cursor));
   if (cursor.kind != CXCursor_FunctionDecl && !clang_CXXMethod_isStatic(cursor))
     function->owner = type_of(reader, clang_getCursorType(clang_getCursorSemanticParent(cursor)));
+  if (function->owner && function->owner->methods &&
+      clang_getCXXAccessSpecifier(cursor) == CX_CXXPublic)
+    g_ptr_array_add(function->owner->methods, function);
   for (int i = 0; i < clang_Cursor_getNumArguments(cursor); i++)
     g_ptr_array_add(function->parameters,
                     variable_of(reader, clang_Cursor_getArgument(cursor, (unsigned)i)));
-  /* A lambda's body names the variables around it, and is taken as a part of their function. */
-  bool in_lambda = function->owner && strstr(function->owner->spelling, "(lambda at ") &&
-                   g_str_has_suffix(function->owner->spelling, ")");
   bool in_pattern = clang_getCursorSemanticParent(cursor).kind == CXCursor_ClassTemplate;
   if (!clang_Cursor_isNull(definition) && !function->system_header && !function->is_generated &&
-      !in_lambda && !in_pattern)
+      !in_pattern && !(function->owner && function->owner->is_lambda && !function->owner->lambda))
     read_later(reader, (struct unread){definition, function});
   return function;
 }

@@ -1,90 +1,7 @@
 /* Expressions. Whatever is not understood becomes an UNKNOWN_NODE, which is always safe. */
 #include "source/libclang/reader.h"
 
-static const struct type long_type = {INTEGER_TYPE, "long", sizeof(long)};
 static const struct type bit_field_type = {PLAIN_TYPE, "int"};
-
-static struct syntax *number_node(struct position position, int64_t number) {
-  struct syntax *node = node_new(NUMBER_NODE, position, &long_type);
-  node->number = number;
-  return node;
-}
-
-static struct syntax *binary_node(const char *operator, const struct type * type,
-                                  struct syntax *left, struct syntax *right) {
-  struct syntax *node =
-      node_add(node_add(node_new(BINARY_NODE, left->position, type), left), right);
-  node->name = operator;
-  return node;
-}
-
-static struct syntax *address_node(struct syntax *object) {
-  return node_add(node_new(ADDRESS_NODE, object->position, pointer_to(object->type)), object);
-}
-
-static struct syntax *this_node(struct reader *reader, struct position position) {
-  return node_new(THIS_NODE, position,
-                  pointer_to(reader->function ? reader->function->owner : NULL));
-}
-
-/* A reference is a pointer that is followed wherever it is named. */
-static struct syntax *through_reference(struct syntax *node) {
-  if (node->type->kind != REFERENCE_TYPE)
-    return node;
-  return node_add(node_new(POINTEE_NODE, node->position, node->type->element), node);
-}
-
-struct syntax *member_of_this(struct reader *reader, const struct member *field) {
-  struct position position = reader->function->position;
-  struct syntax *member = node_new(MEMBER_NODE, position, field->type);
-  member->number = field->offset;
-  return node_add(member, this_node(reader, position));
-}
-
-struct mentions {
-  struct reader *reader;
-  struct syntax *node;
-};
-
-static bool is_function(CXCursor cursor) {
-  return cursor.kind == CXCursor_FunctionDecl || cursor.kind == CXCursor_CXXMethod ||
-         cursor.kind == CXCursor_Constructor || cursor.kind == CXCursor_ConversionFunction;
-}
-
-static struct syntax *name_node(struct reader *reader, CXCursor declaration, struct position at) {
-  struct syntax *node = NULL;
-  if (declaration.kind == CXCursor_VarDecl || declaration.kind == CXCursor_ParmDecl) {
-    struct source_variable *variable = variable_of(reader, declaration);
-    node = node_new(VARIABLE_NODE, at, variable->type);
-    node->variable = variable;
-  } else if (is_function(declaration)) {
-    node = node_new(FUNCTION_NODE, at, type_of(reader, clang_getCursorType(declaration)));
-    node->function = function_of(reader, declaration);
-  }
-  return node;
-}
-
-static enum CXChildVisitResult add_mention(CXCursor cursor, CXCursor parent, CXClientData data) {
-  const struct mentions *all = data;
-  struct syntax *name =
-      name_node(all->reader, clang_getCursorReferenced(cursor), all->node->position);
-  if (name && !clang_isDeclaration(cursor.kind))
-    node_add(all->node, name);
-  if (cursor.kind == CXCursor_CXXThisExpr ||
-      (cursor.kind == CXCursor_MemberRefExpr && clang_Cursor_isNull(last_expression_in(cursor))))
-    node_add(all->node, this_node(all->reader, all->node->position));
-  if (cursor.kind == CXCursor_OverloadedDeclRef)
-    for (unsigned i = 0; i < clang_getNumOverloadedDecls(cursor); i++)
-      add_mention(clang_getOverloadedDecl(cursor, i), cursor, data);
-  return CXChildVisit_Recurse;
-}
-
-static struct syntax *unknown(struct reader *reader, CXCursor cursor, struct syntax *node) {
-  node->kind = UNKNOWN_NODE;
-  node->count = 0;
-  clang_visitChildren(cursor, add_mention, &(struct mentions){reader, node});
-  return node;
-}
 
 static struct syntax *with_operands(struct reader *reader, CXCursor cursor, struct syntax *node) {
   g_autoptr(GArray) children = children_of(cursor);
@@ -92,31 +9,6 @@ static struct syntax *with_operands(struct reader *reader, CXCursor cursor, stru
     if (clang_isExpression(CHILD(children, i).kind))
       node_add(node, read_expression(reader, CHILD(children, i)));
   return node;
-}
-
-static bool read_constant(CXCursor cursor, struct syntax *node) {
-  CXEvalResult result = clang_Cursor_Evaluate(cursor);
-  bool known = result && clang_EvalResult_getKind(result) == CXEval_Int;
-  if (known) {
-    node->kind = NUMBER_NODE;
-    node->number = clang_EvalResult_getAsLongLong(result);
-    g_autofree char *text = text_at(node->position);
-    node->name =
-        text_matches("^(?!true$|false$)[A-Za-z_]\\w*$", text) ? g_intern_string(text) : NULL;
-  }
-  clang_EvalResult_dispose(result);
-  return known;
-}
-
-static struct syntax *read_name(struct reader *reader, CXCursor cursor, struct syntax *node) {
-  CXCursor declaration = clang_getCursorReferenced(cursor);
-  struct syntax *name = name_node(reader, declaration, node->position);
-  if ((!name || (name->variable && name->variable->is_global && name->type->is_const)) &&
-      read_constant(cursor, node))
-    return node;
-  if (!name)
-    cannot_follow(reader, node->position, "has a kind of name that is not followed");
-  return name ? through_reference(name) : node;
 }
 
 /* The address of the object whose member is named. */
@@ -135,7 +27,7 @@ static struct syntax *read_member(struct reader *reader, CXCursor cursor, struct
   if (field.kind == CXCursor_VarDecl || field.kind == CXCursor_EnumConstantDecl)
     return read_name(reader, cursor, node);
   if (field.kind != CXCursor_FieldDecl)
-    return unknown(reader, cursor, node);
+    return read_unknown(reader, cursor, node);
   CXCursor record = clang_getCursorSemanticParent(field);
   while (clang_Cursor_isAnonymousRecordDecl(record))
     record = clang_getCursorSemanticParent(record);
@@ -154,7 +46,7 @@ static struct syntax *read_cast(struct reader *reader, CXCursor cursor, struct s
   if (clang_Cursor_isNull(last))
     return node;
   if (cursor.kind == CXCursor_UnexposedExpr && children->len > 1)
-    return unknown(reader, cursor, node);
+    return read_unknown(reader, cursor, node);
   struct syntax *operand = read_expression(reader, last);
   const struct type *from = operand->type, *to = node->type;
   bool same =
@@ -166,7 +58,7 @@ static struct syntax *read_cast(struct reader *reader, CXCursor cursor, struct s
   /* libclang gives a cast to a reference the type of what it refers to. */
   if (cursor.kind != CXCursor_UnexposedExpr &&
       text_matches("^(\\([^()]*& ?\\)|\\w+ ?<[^()]*& ?>)", text_at(node->position)))
-    return unknown(reader, cursor, node);
+    return read_unknown(reader, cursor, node);
   node->kind = CAST_NODE;
   return node_add(node, operand);
 }
@@ -205,7 +97,7 @@ static struct syntax *read_binary(struct reader *reader, CXCursor cursor, struct
   const char *name =
       take_string(clang_getBinaryOperatorKindSpelling(clang_getCursorBinaryOperatorKind(cursor)));
   if (strchr(name, '*') && strpbrk(name, ".>"))
-    return unknown(reader, cursor, node);
+    return read_unknown(reader, cursor, node);
   with_operands(reader, cursor, node);
   node->name = name;
   node->kind = strcmp(name, "=") == 0 ? ASSIGN_NODE : *name == ',' ? COMMA_NODE : BINARY_NODE;
@@ -225,7 +117,7 @@ static struct syntax *read_subscript(struct reader *reader, CXCursor cursor, str
   if (!base->type->element)
     base = node->children[1], index = node->children[0];
   if (!base->type->element)
-    return unknown(reader, cursor, node);
+    return read_unknown(reader, cursor, node);
   struct syntax *sum = binary_node("+", pointer_to(base->type->element), base, index);
   return node_add(node_new(POINTEE_NODE, node->position, base->type->element), sum);
 }
@@ -246,7 +138,7 @@ static struct syntax *read_call(struct reader *reader, CXCursor cursor, struct s
     if (clang_isExpression(callee.kind) && declaration.kind != CXCursor_Destructor)
       node_add(node, read_expression(reader, callee));
     else
-      return unknown(reader, cursor, node);
+      return read_unknown(reader, cursor, node);
   } else if (!(node->function = function_of(reader, declaration))->owner ||
              node->function->is_constructor) {
     node_add(node, NULL);
@@ -256,7 +148,7 @@ static struct syntax *read_call(struct reader *reader, CXCursor cursor, struct s
   } else if (count > node->function->parameters->len) {
     node_add(node, address_node(read_expression(reader, clang_Cursor_getArgument(cursor, next++))));
   } else {
-    return unknown(reader, cursor, node);
+    return read_unknown(reader, cursor, node);
   }
   for (unsigned parameter = 0; next < count; next++, parameter++) {
     CXCursor argument = clang_Cursor_getArgument(cursor, next);
@@ -265,6 +157,8 @@ static struct syntax *read_call(struct reader *reader, CXCursor cursor, struct s
                     !node->function->system_header && !clang_Cursor_isNull(preset);
     node_add(node, read_expression(reader, left_out ? preset : argument));
   }
+  if (node->function && strstr(node->function->name, "setjmp"))
+    cannot_follow(reader, node->position, "calls setjmp");
   if (node->function && node->function->result->kind == REFERENCE_TYPE)
     node->type = node->function->result;
   return through_reference(node);
@@ -275,7 +169,7 @@ static struct syntax *read_new(struct reader *reader, CXCursor cursor, struct sy
   with_operands(reader, cursor, node);
   bool array = text_matches("^(::)?new\\b[^({]*\\[", text);
   if (!text_matches("^(::)?new\\b\\s*[^\\s(]", text) || node->count > 1U + array)
-    return unknown(reader, cursor, node);
+    return read_unknown(reader, cursor, node);
   struct syntax *count = array && node->count ? node->children[0] : NULL;
   struct syntax *initializer = node->count > array ? node->children[array] : NULL;
   node->kind = NEW_NODE;
@@ -320,20 +214,13 @@ static struct syntax *as_kind(enum node_kind kind, struct syntax *node) {
   return node;
 }
 
-struct syntax *read_expression(struct reader *reader, CXCursor cursor) {
-  CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
-  struct syntax *node = node_new(OPAQUE_NODE, position_of(reader, cursor), type_of(reader, type));
-  /* What is computed from a parameter that was written as an array is shown as an array. */
-  if (node->type->kind == ARRAY_TYPE && type.kind != CXType_Record &&
-      cursor.kind != CXCursor_InitListExpr && cursor.kind != CXCursor_CompoundLiteralExpr &&
-      cursor.kind != CXCursor_CallExpr)
-    node->type = pointer_to(node->type->element);
+static struct syntax *read_by_kind(struct reader *reader, CXCursor cursor, struct syntax *node) {
   switch (cursor.kind) {
   case CXCursor_IntegerLiteral:
   case CXCursor_CharacterLiteral:
   case CXCursor_CXXBoolLiteralExpr:
   case CXCursor_UnaryExpr:
-    read_constant(cursor, node);
+    read_literal(reader, cursor, node);
     return node;
   case CXCursor_GNUNullExpr:
   case CXCursor_CXXNullPtrLiteralExpr:
@@ -376,9 +263,30 @@ struct syntax *read_expression(struct reader *reader, CXCursor cursor) {
     return with_operands(reader, cursor, as_kind(DELETE_NODE, node));
   case CXCursor_CXXThrowExpr:
     return with_operands(reader, cursor, as_kind(THROW_NODE, node));
+  case CXCursor_LambdaExpr:
+    return read_lambda(reader, cursor, node);
   case CXCursor_StmtExpr:
     return read_statements(reader, cursor, node);
   default:
-    return unknown(reader, cursor, node);
+    return read_unknown(reader, cursor, node);
   }
+}
+
+struct syntax *read_expression(struct reader *reader, CXCursor cursor) {
+  CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
+  struct syntax *node = node_new(OPAQUE_NODE, position_of(reader, cursor), type_of(reader, type));
+  /* What is computed from a parameter that was written as an array is shown as an array. */
+  if (node->type->kind == ARRAY_TYPE && type.kind != CXType_Record &&
+      cursor.kind != CXCursor_InitListExpr && cursor.kind != CXCursor_CompoundLiteralExpr &&
+      cursor.kind != CXCursor_CallExpr)
+    node->type = pointer_to(node->type->element);
+  const char *macro = reader->in_macro ? NULL : macro_of(reader, cursor);
+  if (!macro)
+    return read_by_kind(reader, cursor, node);
+  if (read_constant(cursor, node, macro))
+    return node;
+  reader->in_macro = true;
+  node = read_by_kind(reader, cursor, node);
+  reader->in_macro = false;
+  return node;
 }

@@ -16,6 +16,9 @@ static bool is_root(CXCursor function) {
 static enum CXChildVisitResult note_declaration(CXCursor cursor, CXCursor parent,
                                                 CXClientData data) {
   const struct declarations *all = data;
+  if (cursor.kind == CXCursor_MacroDefinition && !clang_Cursor_isMacroFunctionLike(cursor) &&
+      !clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))
+    g_hash_table_add(all->reader->macros, (void *)take_string(clang_getCursorSpelling(cursor)));
   if (!clang_isDeclaration(cursor.kind) || in_system_header(cursor))
     return CXChildVisit_Continue;
   switch (cursor.kind) {
@@ -122,14 +125,16 @@ struct program *parse_program(GPtrArray *records, const char *clang, GError **er
   struct program *program = g_new(struct program, 1);
   *program = (struct program){.files = g_hash_table_new(g_str_hash, g_str_equal),
                               .globals = g_ptr_array_new(),
-                              .functions = g_ptr_array_new(),
+
                               .run_unseen = g_ptr_array_new(),
                               .included = table_new()};
   struct reader reader = {program,
                           .stand_ins = g_hash_table_new(g_str_hash, g_str_equal),
                           .files = table_new(),
                           .inactive = table_new(),
-                          .macro_pragmas = g_array_new(false, false, sizeof(struct position)),
+                          .macro_pragmas = g_ptr_array_new(),
+                          .placed_pragmas = table_new(),
+                          .macros = table_new(),
                           .definitions = table_new(),
                           .types = table_new(),
                           .functions = table_new(),

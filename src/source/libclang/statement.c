@@ -17,6 +17,22 @@ struct syntax *read_declaration(struct reader *reader, CXCursor cursor) {
                   clang_Cursor_isNull(initializer) ? NULL : read_expression(reader, initializer));
 }
 
+/* All that a structured binding mentions escapes. Its copies are variables of unknown value. */
+static void read_bindings(struct reader *reader, CXCursor cursor, struct syntax *node) {
+  node_add(node, node_add(statement_new(reader, EXPRESSION_NODE, cursor),
+                          read_expression(reader, cursor)));
+  g_autofree char *text = text_at(node->position);
+  g_autoptr(GArray) names = children_of(cursor);
+  for (unsigned i = 0; i < names->len && !text_matches("^[^[]*&", text); i++) {
+    if (CHILD(names, i).kind != CXCursor_UnexposedDecl)
+      continue;
+    struct syntax *copy = statement_new(reader, DECLARATION_NODE, CHILD(names, i));
+    copy->variable = variable_of(reader, CHILD(names, i));
+    copy->variable->is_binding = true;
+    node_add(node, node_add(copy, node_new(OPAQUE_NODE, copy->position, copy->variable->type)));
+  }
+}
+
 static void read_declarations(struct reader *reader, struct syntax *node, GArray *children) {
   node->kind = SEQUENCE_NODE;
   for (unsigned i = 0; i < children->len; i++) {
@@ -24,7 +40,7 @@ static void read_declarations(struct reader *reader, struct syntax *node, GArray
     if (child.kind == CXCursor_VarDecl && !clang_Cursor_hasVarDeclExternalStorage(child))
       node_add(node, read_declaration(reader, child));
     else if (child.kind == CXCursor_UnexposedDecl)
-      cannot_follow(reader, node->position, "has a structured binding");
+      read_bindings(reader, child, node);
   }
 }
 
@@ -45,7 +61,7 @@ static void read_block(struct reader *reader, CXCursor cursor, struct syntax *bl
   block->kind = BLOCK_NODE;
   unsigned end = block->position.start;
   for (unsigned i = 0; i < children->len; i++) {
-    struct syntax *next = read_statement(reader, CHILD(children, i));
+    struct syntax *next = under_macro_pragmas(reader, read_statement(reader, CHILD(children, i)));
     struct syntax *last = block->count ? block->children[block->count - 1] : NULL;
     if (last && next->position.start < end) {
       /* One macro makes both. */
@@ -66,7 +82,7 @@ static void read_block(struct reader *reader, CXCursor cursor, struct syntax *bl
 
 static struct syntax *read_within(struct reader *reader, const struct syntax *outer,
                                   CXCursor cursor) {
-  struct syntax *node = read_statement(reader, cursor);
+  struct syntax *node = under_macro_pragmas(reader, read_statement(reader, cursor));
   node->is_whole_text &= node->position.start > outer->position.start;
   return node;
 }
@@ -75,7 +91,7 @@ static void read_pragma(struct reader *reader, struct syntax *node, GArray *chil
   node->kind = PRAGMA_NODE;
   if (node->pragma->unreadable && pragma_offloads(node->pragma))
     cannot_follow(reader, node->position, "has a directive with a macro or an unknown clause");
-  node_add(node, read_statement(reader, CHILD(children, 2)));
+  node_add(node, read_within(reader, node, CHILD(children, 2)));
   g_autoptr(GArray) parts = children_of(CHILD(children, 1));
   for (unsigned i = 0; i < parts->len; i++)
     node_add(node, CHILD(parts, i).kind == CXCursor_NullStmt
@@ -138,13 +154,14 @@ static void read_loop(struct reader *reader, CXCursor cursor, struct syntax *nod
 
 static void read_range_loop(struct reader *reader, struct syntax *node, GArray *children) {
   node->kind = RANGE_LOOP_NODE;
-  if (children->len != 3 || CHILD(children, 0).kind != CXCursor_VarDecl ||
-      strchr(take_string(clang_getCursorSpelling(CHILD(children, 0))), '['))
+  struct syntax *range = read_expression(reader, CHILD(children, children->len - 2));
+  bool binds = strchr(take_string(clang_getCursorSpelling(CHILD(children, 0))), '[');
+  if (children->len != 3 || (binds && range->type->kind != FOREIGN_TYPE))
     cannot_follow(reader, node->position, "has a kind of loop that is not followed");
   struct syntax *element = statement_new(reader, DECLARATION_NODE, CHILD(children, 0));
   element->variable = variable_of(reader, CHILD(children, 0));
   node_add(node, node_add(element, NULL));
-  node_add(node_add(node, read_expression(reader, CHILD(children, children->len - 2))), NULL);
+  node_add(node_add(node, range), NULL);
   node_add(node, read_within(reader, node, CHILD(children, children->len - 1)));
 }
 
@@ -246,59 +263,4 @@ struct syntax *read_statement(struct reader *reader, CXCursor cursor) {
       at->end = MAX(at->end, node->children[i]->position.end);
   node->is_whole_text = true;
   return node;
-}
-
-static struct syntax *initialization(struct syntax *object, struct syntax *initializer) {
-  return node_add(node_add(node_new(INITIALIZE_NODE, object->position, NULL), object), initializer);
-}
-
-/* The expression after the name of a member, or of a class if `name` is NULL. */
-static struct syntax *written_initializer(struct reader *reader, GArray *children,
-                                          const char *name) {
-  for (unsigned i = 1; i < children->len; i++) {
-    CXCursor before = CHILD(children, i - 1);
-    bool is_member = before.kind == CXCursor_MemberRef;
-    if (clang_isExpression(CHILD(children, i).kind) && is_member == (name != NULL) &&
-        (!name || take_string(clang_getCursorSpelling(before)) == name))
-      return read_expression(reader, CHILD(children, i));
-  }
-  return NULL;
-}
-
-static struct syntax *read_prologue(struct reader *reader, const struct type *owner,
-                                    GArray *children) {
-  struct syntax *prologue = node_new(SEQUENCE_NODE, reader->function->position, NULL);
-  struct syntax *whole = written_initializer(reader, children, NULL);
-  if (whole || owner->base) {
-    const struct member start = {.type = whole ? whole->type : owner->base};
-    node_add(prologue, initialization(member_of_this(reader, &start), whole));
-    if (start.type->spelling == owner->spelling)
-      return prologue;
-  }
-  FOR_EACH(const struct member, field, owner->fields) {
-    struct syntax *written = written_initializer(reader, children, field->name);
-    node_add(prologue,
-             initialization(member_of_this(reader, field), written ? written : field->initializer));
-  }
-  return prologue;
-}
-
-void read_function(struct reader *reader, struct function *function, CXCursor definition) {
-  g_autoptr(GArray) children = children_of(definition);
-  if (!children->len || !clang_isStatement(CHILD(children, children->len - 1).kind))
-    return;
-  reader->function = function;
-  function->is_cplusplus = !text_matches(
-      "\\.c$",
-      take_string(clang_getTranslationUnitSpelling(clang_Cursor_getTranslationUnit(definition))));
-  if (function->is_constructor && function->owner->fields)
-    function->prologue = read_prologue(reader, function->owner, children);
-  function->body = read_statement(reader, CHILD(children, children->len - 1));
-  for (unsigned i = 0; i < reader->macro_pragmas->len; i++) {
-    struct position at = g_array_index(reader->macro_pragmas, struct position, i);
-    if (at.file == function->position.file && at.end > function->position.start &&
-        at.start < function->position.end)
-      cannot_follow(reader, at, "has a directive that a macro makes");
-  }
-  reader->function = NULL;
 }

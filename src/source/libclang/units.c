@@ -106,15 +106,6 @@ static bool check_diagnostics(CXTranslationUnit unit, GError **error) {
   return true;
 }
 
-static bool is_written_at(const struct source_file *file, unsigned line) {
-  FOR_EACH(const struct pragma, pragma, file->pragmas) {
-    if (line_at(file, pragma->position.start) <= line &&
-        line <= line_at(file, pragma->position.end))
-      return true;
-  }
-  return false;
-}
-
 /* The preprocessor's output has the directives that _Pragma makes, on the lines of their macros. */
 static bool find_macro_pragmas(struct reader *reader, const struct build_record *record,
                                const char *source, const char *clang, GError **error) {
@@ -139,10 +130,13 @@ static bool find_macro_pragmas(struct reader *reader, const struct build_record 
       text = system ? NULL : stand_ins_of(reader, name, record->folder);
       line = (unsigned)strtoul(next + 2, NULL, 10) - 1;
     } else if (text && text_matches("^\\s*#pragma omp (?!simd|atomic|critical|barrier)", next) &&
-               !is_written_at(text->file, line)) {
+               !pragma_on_line(text->file, line)) {
       const struct position at = {text->file, start_of_line(text->file, line),
                                   start_of_line(text->file, line + 1)};
-      g_array_append_val(reader->macro_pragmas, at);
+      const char *words = strstr(next, "omp ") + strlen("omp ");
+      struct pragma *pragma = pragma_new(at, words);
+      pragma->expansion = g_strdup(words);
+      g_ptr_array_add(reader->macro_pragmas, pragma);
       reader->program->has_hidden_declarations |=
           text_matches("omp (declare|begin|requires)", next);
     }
