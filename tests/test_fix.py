@@ -164,4 +164,4 @@ int main(void) {
 """)
     done = here.mapwise("fix", "--", "./app")
     assert re.search(r"^a +is left alone: a change was tried, but line 1 of the output then changes", done.stderr, re.M)
-    assert "+#pragma omp target data map(tofrom: b[0:999])" in done.stdout and "a[0:" not in done.stdout
+    assert "+#pragma omp target data map(tofrom: b)" in done.stdout and ": a" not in done.stdout

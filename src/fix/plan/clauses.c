@@ -53,7 +53,7 @@ static void change_clause(struct plan *plan, GPtrArray *uses) {
   const struct map_item *mapping = first->mapping;
   struct clause_change change = {mapping->visit->node->pragma, mapping->item, mapping->name,
                                  first->trimmed};
-  bool copies = false;
+  bool copies = false, needs_trim = false;
   FOR_EACH(const struct array_use, use, uses) {
     if (!may_change(plan, use))
       return;
@@ -61,8 +61,12 @@ static void change_clause(struct plan *plan, GPtrArray *uses) {
     needed_directions(use, &to, &from);
     change.to |= to;
     change.from |= from;
-    copies |= !use->mapping->is_enclosed && !is_in_region(use) && use->array->moved_bytes;
+    const struct region *region = region_around(use->array, use->mapping->visit);
+    copies |= !use->mapping->is_enclosed && !region && use->array->moved_bytes;
+    needs_trim |= !region || use->clobbered ||
+                  !section_covers(&region->section, &(struct bounds){use->mapping->section});
   }
+  change.bounds = needs_trim ? change.bounds : NULL;
   if (!copies) {
     change.to = mapping->to;
     change.from = mapping->from;

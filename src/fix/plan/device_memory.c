@@ -2,11 +2,8 @@
 #include "fix/plan/planner.h"
 
 static uint64_t resident_bytes(const struct planned_array *array, const struct visit *kernel) {
-  FOR_EACH(const struct region, region, array->regions) {
-    if (region_holds(region, kernel))
-      return region->bytes;
-  }
-  return 0;
+  const struct region *region = region_around(array, kernel);
+  return region ? region->bytes : 0;
 }
 
 static uint64_t bytes_during(const struct plan *plan, const struct visit *kernel,

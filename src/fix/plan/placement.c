@@ -96,10 +96,10 @@ void choose_regions(const struct planner *planner, struct planned_array *array) 
       wanted ? choose_within(planner, array, planner->flow->root).regions : g_ptr_array_new();
 }
 
-bool is_in_region(const struct array_use *use) {
-  FOR_EACH(const struct region, region, use->array->regions) {
-    if (region_holds(region, use->mapping->visit))
-      return true;
+const struct region *region_around(const struct planned_array *array, const struct visit *visit) {
+  FOR_EACH(const struct region, region, array->regions) {
+    if (region_holds(region, visit))
+      return region;
   }
-  return false;
+  return NULL;
 }

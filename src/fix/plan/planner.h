@@ -73,6 +73,7 @@ struct placed {
 struct region {
   const struct visit *first, *last;
   uint32_t objects, to, from;
+  struct bounds section;
   GArray *directives; /* Of struct placed. */
   uint64_t bytes;     /* On the device. */
   double cost;
@@ -169,7 +170,6 @@ struct attempt {
   GPtrArray *statements, *uses;
   GPtrArray *tails; /* Statements that lead out of it, and before which it ends. */
   GPtrArray *accesses;
-  struct bounds section;
   unsigned parts; /* How many of the clauses' sections it is as large as. */
   struct selectors selectors;
   const struct map_item *model; /* The mapping that the section comes from. */
@@ -215,7 +215,8 @@ struct region *try_region(const struct planner *planner, const struct planned_ar
 
 /* placement.c */
 void choose_regions(const struct planner *planner, struct planned_array *array);
-bool is_in_region(const struct array_use *use);
+/* NULL if there is none. */
+const struct region *region_around(const struct planned_array *array, const struct visit *visit);
 
 /* device_memory.c */
 /* Sets the plan's figures for memory. False if no array had to lose its regions. */

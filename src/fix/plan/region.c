@@ -26,7 +26,7 @@ static bool spell_end(struct attempt *attempt, struct resident *resident, const 
       return false;
   }
   struct insertion words =
-      spell_item(view, &start, &attempt->section, &attempt->selectors, attempt->model);
+      spell_item(view, &start, &attempt->region->section, &attempt->selectors, attempt->model);
   *end = *item;
   end->bounds = words.bounds;
   end->clauses = words.clauses;

@@ -17,7 +17,7 @@ static bool may_map_early(struct attempt *attempt, const struct array_use *use) 
 }
 
 static bool covers_uses(const struct attempt *attempt) {
-  const struct bounds *section = &attempt->section;
+  const struct bounds *section = &attempt->region->section;
   struct moment start = attempt->region->first->before;
   FOR_EACH(const struct array_use, use, attempt->uses) {
     bool whole =
@@ -54,7 +54,7 @@ static bool name_residents(struct attempt *attempt, const char *liked) {
   FOR_EACH(struct resident, resident, attempt->residents) {
     struct name name = name_pointer(view, resident->pointer, liked);
     resident->item =
-        spell_item(view, &name, &attempt->section, &attempt->selectors, attempt->model);
+        spell_item(view, &name, &attempt->region->section, &attempt->selectors, attempt->model);
     resident->item.owner = view.visit->node;
     if (!resident->item.base || (name.value->maybe_unset && !attempt->model->pointer->maybe_unset))
       return false;
@@ -97,7 +97,7 @@ static bool choose_allocation(struct attempt *attempt) {
     return false;
   poly size = allocated_size(object, attempt->region->first->before);
   poly part = poly_subtract(first->mapping->section.end, first->mapping->section.start);
-  attempt->section = (struct bounds){{poly_number(0), size}};
+  attempt->region->section = (struct bounds){{poly_number(0), size}};
   attempt->model = first->mapping;
   attempt->parts = count_sections(attempt, size);
   for (unsigned parts = 2; !attempt->parts && parts <= MOST_OBJECTS; parts++)
@@ -116,11 +116,11 @@ bool choose_residents(struct attempt *attempt) {
   attempt->parts = 1;
   for (int trimmed = 1; trimmed >= 0; trimmed--) {
     FOR_EACH(const struct array_use, use, attempt->uses) {
-      attempt->section = trimmed ? use->section : (struct bounds){use->mapping->section};
+      attempt->region->section = trimmed ? use->section : (struct bounds){use->mapping->section};
       attempt->model = use->mapping;
       attempt->region->bytes =
           attempt->residents->len * (trimmed && use->trimmed ? use->used_bytes : use->mapped_bytes);
-      if (!is_fixed(attempt, attempt->section.range) || !covers_uses(attempt))
+      if (!is_fixed(attempt, attempt->region->section.range) || !covers_uses(attempt))
         continue;
       if (!may_map_early(attempt, use))
         reason = "may have valid bounds only when the program reaches the kernel";

@@ -17,7 +17,7 @@ static uint32_t replaced_by(const struct update *update) {
 }
 
 static bool fills_region(const struct attempt *attempt, const struct array_use *use) {
-  return use->fills && section_covers(&use->section, &attempt->section);
+  return use->fills && section_covers(&use->section, &attempt->region->section);
 }
 
 /* The region's last step and the first of each tail. */

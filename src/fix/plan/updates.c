@@ -91,7 +91,7 @@ static bool add_update(struct attempt *attempt, struct update update, const stru
                        const struct bounds *section) {
   update.objects = objects_in(attempt->array, pointer);
   update.certain = certain_in(attempt, pointer);
-  update.is_whole = section == &attempt->section;
+  update.is_whole = section == &attempt->region->section;
   update.cost = frequency_of(attempt->array, update.visit) *
                 (update.is_whole ? attempt->parts : part_share) *
                 (update.visit->node->kind != INACTIVE_NODE);
@@ -120,14 +120,14 @@ static bool is_mapped(const struct attempt *attempt, const struct value *pointer
 
 static bool add_part(struct attempt *attempt, struct update update, const struct flow_step *step) {
   struct bounds part = section_within(step, update.visit);
-  struct range whole = attempt->section.range;
-  if (!part.range.start || !is_mapped(attempt, step->pointer) || attempt->section.guard_count ||
-      update.fetches_after)
+  struct range whole = attempt->region->section.range;
+  if (!part.range.start || !is_mapped(attempt, step->pointer) ||
+      attempt->region->section.guard_count || update.fetches_after)
     return false;
   update.sends = step->kind == WRITE_STEP;
   update.fetches = !update.sends || !part.dense;
   if (ranges_equal(part.range, whole))
-    return add_update(attempt, update, step->pointer, &attempt->section);
+    return add_update(attempt, update, step->pointer, &attempt->region->section);
   return (fit_section(&part, whole) ||
           (part.certain && is_whole_object(whole, step->pointer, update.visit->before))) &&
          add_update(attempt, update, step->pointer, &part);
@@ -138,11 +138,11 @@ static bool add_whole(struct attempt *attempt, struct update update, const struc
   update.fetches = true;
   /* At the end of a loop's body, the pointer of its condition may be another. */
   if (!update.fetches_after && is_mapped(attempt, step->pointer) &&
-      add_update(attempt, update, step->pointer, &attempt->section))
+      add_update(attempt, update, step->pointer, &attempt->region->section))
     return true;
   FOR_EACH(const struct resident, resident, attempt->residents) {
     if (may_alias(resident->pointer, step->pointer) &&
-        !add_update(attempt, update, resident->pointer, &attempt->section))
+        !add_update(attempt, update, resident->pointer, &attempt->region->section))
       return false;
   }
   return true;
