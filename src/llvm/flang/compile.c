@@ -60,7 +60,7 @@ static bool compile_for_host(struct build *build, GStrv job, const char *source,
   }
   g_autoptr(GPtrArray) translate = bitcode_job(build, job, "host.bc");
   command_add(translate, path, NULL);
-  return g_file_set_contents_full(path, edited->str, -1, 0, 0600, error) &&
+  return g_file_set_contents(path, edited->str, -1, error) &&
          command_run(build, translate, error);
 }
 
@@ -92,6 +92,8 @@ static bool make_object(struct build *build, const GPtrArray *options, const cha
 bool flang_compile(struct build *build, const GPtrArray *options, const char *source,
                    const char *object, GError **error) {
   g_autoptr(GPtrArray) driver = command_new(build->flang, NULL);
+  /* Clang's default. Flang's own is older than offloading, and the user's choice comes later. */
+  command_add(driver, "-fopenmp-version=51", NULL);
   command_add_all(driver, options);
   /* With -O2, Flang writes loops for most array expressions, in place of temporaries and calls. */
   command_add(driver, "-fopenmp", "-fopenmp-targets=" TRIPLE, "-O2", "-g", "-fPIC", "-c", source,
