@@ -1,30 +1,131 @@
-"""Fortran programs under `mapwise fc` and an audit.
+"""Fortran programs under `mapwise fc`, a trace and an audit.
 
-A comment `! KIND VARIABLE: SUGGESTION` in tests/fortran expects that finding at the next statement.
-These labels are model-labelled."""
+In tests/fortran, a comment `! KIND VARIABLE: SUGGESTION` expects that finding at the next statement, and
+`! needed: BYTES` that floor. These labels are model-labelled."""
 import re
+import shutil
 
 import pytest
-from conftest import LLVM, ROOT, findings_of
+from conftest import CLANG, LLVM, MAPWISE, ROOT, findings_of, moved
 
 pytestmark = pytest.mark.sanitized
 FORTRAN = ROOT / "tests/fortran"
-KINDS = re.findall(r'^FINDING_KIND\(\w+, "([a-z-]+)"', (ROOT / "src/model/finding_kinds.def").read_text(), re.M)
-LABEL = re.compile(rf"^ *! ({'|'.join(KINDS)})(?: (\S+?))?(?:: (.*))?$", re.M)
+EXAMPLES = ROOT / "docs/examples"
+KINDS = re.findall(r'\(\w+, "([a-z-]+)"', (ROOT / "src/model/finding_kinds.def").read_text())
+LABEL = re.compile(rf"^ *! ({'|'.join(KINDS)}) (\S+?)(?:: (.*))?$")
+# Their mistakes have no cure that can be pasted.
+WITHOUT_CURES = {"pointers", "newer"}
 
 
-def audited(here, source, **options):
-    here.mapwise("fc", "-O2", source, "-o", "app")
-    return here.profile("audit", "./app", **{"status": None} | options)
+def audited(here, source):
+    assert here.mapwise("fc", "-O2", source, "-o", "app").stderr == ""
+    return here.profile("audit", "./app", status=None)
 
 
-@pytest.mark.parametrize("source", sorted(FORTRAN.glob("*.f90")), ids=lambda path: path.stem)
-def test_program_has_exactly_its_findings(here, source):
+def serial_output(here, source):
+    here.run(CLANG.with_name("flang-new"), source, "-o", "serial")
+    return here.run("./serial").stdout
+
+
+def labels_of(text):
+    """Each with the line of its statement."""
+    labels, waiting = [], []
+    for number, line in enumerate(text.splitlines(), 1):
+        if label := LABEL.match(line):
+            waiting.append(label.groups())
+        else:
+            labels += [(*each, number) for each in waiting]
+            waiting = []
+    return labels
+
+
+def cured(text, findings):
+    """A suggestion replaces its variable's own map clause, or is added to a directive that has none."""
+    lines = text.split("\n")
+    for finding in findings:
+        at = finding.get("directive", finding)["line"] - 1
+        if finding.get("suggestion"):
+            clause = rf"(?i)map\(\w+: ?{re.escape(finding['variable'])}(\([^)]*\))?\)"
+            at += bool(re.match(r".\$omp ?[&+]", lines[at + 1], re.I) and re.search(clause, lines[at + 1]))
+            line, count = re.subn(clause, finding["suggestion"], lines[at])
+            lines[at] = line if count or finding["suggestion"] in line else f"{line} {finding['suggestion']}"
+        elif insertion := re.match(r"put '(!\$omp .*?)' before line (\d+)$", finding.get("cure", "")):
+            lines[int(insertion[2]) - 2] += f"\n{insertion[1]}"
+    return "\n".join(lines)
+
+
+@pytest.mark.parametrize("source", sorted(FORTRAN.glob("*.f*")), ids=lambda path: path.stem)
+def test_program_has_exactly_its_findings_and_their_cures_work(here, source):
     text = source.read_text()
     if LLVM < 22 and "Needs LLVM 22" in text:
         pytest.skip("Flang cannot compile it")
     profile = audited(here, source)
-    labels = LABEL.findall(text)
-    assert findings_of(profile) == sorted(f"{kind} {variable}".strip() for kind, variable, _ in labels)
-    found = {(one["kind"], one["variable"], one.get("suggestion")) for one in profile["findings"]}
-    assert {label for label in labels if label[2]} <= found
+    findings, report, labels = profile["findings"], profile["run"].stderr, labels_of(text)
+    assert profile["exit_status"] == 0, report
+    assert findings_of(profile) == sorted(f"{kind} {variable}" for kind, variable, *_ in labels), report
+    for kind, variable, suggestion, line in labels:
+        found = next(each for each in findings if (each["kind"], each["variable"]) == (kind, variable))
+        assert suggestion in (None, found.get("suggestion")), report
+        assert line in (found["line"], found.get("directive", found)["line"]) or kind == "stale-data", report
+    assert not re.search(r"#pragma|mapwise fix|_QQ|\[\w*:\w*\]| in main\b", report)
+    for needed in re.findall(r"! needed: (\d+)", text):
+        assert profile["summary"]["needed_bytes"] == int(needed)
+
+    if source.stem not in WITHOUT_CURES:
+        if findings:
+            profile = audited(here, here.write(source.name, cured(text, findings)))
+        assert not [each for each in profile["findings"]
+                    if each["severity"] == "error" or each.get("suggestion")], profile["run"].stderr
+        assert profile["run"].stdout == serial_output(here, source)
+
+
+def test_example_of_whole_arrays(here):
+    profile = audited(here, EXAMPLES / "whole_arrays.f90")
+    assert {(each["kind"], each["line"], each["suggestion"]) for each in profile["findings"]} == {
+        ("oversized-range", 22, "map(to: a(1:500000))"), ("oversized-range", 22, "map(to: b(1:500000))"),
+        ("oversized-range", 22, "map(from: total(1:500000))"),
+        ("clobbered-host-data", 22, "map(from: total(1:500000))")}
+    # The program prints one element of the result.
+    assert profile["summary"]["needed_bytes"] == 4_000_004
+    trace = here.profile("trace", "./app")
+    assert {site["expression"]: moved(site) for site in trace["sites"] if site["origin"] == "clause"} == {
+        "a": (4_000_000, 0), "b": (4_000_000, 0), "total": (0, 4_000_000)}
+    assert {site["language"] for site in trace["sites"]} == {"fortran"}
+
+
+def test_example_of_half_arrays(here):
+    profile = audited(here, EXAMPLES / "half_arrays.f90")
+    assert (profile["findings"], profile["run"].stdout.strip()) == ([], "1500000")
+
+
+@pytest.mark.parametrize("name, start, change", [("sections.f90", "\ufeff", str.upper),
+                                                 ("fixed_form.f", "", str.lower)])
+def test_case_line_ends_and_name_do_not_matter(here, name, start, change):
+    text = (FORTRAN / name).read_text()
+    (here / "my source.txt").write_bytes((start + change(text)).replace("\n", "\r\n").encode())
+    here.mapwise("fc", "-x", "f95", "-ffixed-form" if name.endswith(".f") else "-ffree-form",
+                 "my source.txt", "-o", "app")
+    found = {(each["line"], each["suggestion"].lower()) for each in here.profile("audit", "./app")["findings"]}
+    assert found == {(line, suggestion.lower()) for *_, suggestion, line in labels_of(text)}
+
+
+@pytest.mark.parametrize("system", ["make", "cmake"])
+def test_project_with_modules_an_archive_and_c(here, system):
+    shutil.copytree(FORTRAN / "project", here.path, dirs_exist_ok=True)
+    compilers = {"FC": f"{MAPWISE}-fc", "CC": f"{MAPWISE}-cc"}
+    if system == "cmake":
+        here.run("cmake", "-DCMAKE_BUILD_TYPE=Release", ".", env=compilers)
+    here.run("make", env=compilers)
+    profile = here.profile("audit", "./app")
+    assert profile["run"].stdout == "4100.\n"
+    assert {each["suggestion"] for each in profile["findings"]} \
+        == {"map(tofrom: field(0:99))", "map(tofrom: values[0:500])"}
+
+
+@pytest.mark.parametrize("statements, message", [
+    ("!$omp target map(a)\ncall date_and_time(values=a)\n!$omp end target", "cannot follow DateAndTime"),
+    ("a(1) = undeclared", "undeclared")])
+def test_what_cannot_be_built_is_named(here, statements, message):
+    source = here.write("bad.f90", f"implicit none\ninteger :: a(8)\n{statements}\nend\n")
+    done = here.mapwise("fc", "-c", source, status=1)
+    assert message in done.stderr and not (here / "bad.o").exists()

@@ -13,7 +13,8 @@ static const char *shifted(struct storage *storage, const char *expression, int6
     return storage_printf(storage, "%" PRId64, number + amount);
   if (amount == 0)
     return expression;
-  bool plain = !strpbrk(expression, "<>&|^?=,");
+  bool plain =
+      !strpbrk(expression, "<>&|^?=") && !*next_separator(expression, strchr(expression, 0), ',');
   return storage_printf(storage, "%s%s%s %c %" PRId64, plain ? "" : "(", expression,
                         plain ? "" : ")", amount < 0 ? '-' : '+', ABS(amount));
 }
@@ -25,7 +26,7 @@ static const char *with_bounds(struct storage *storage, const struct site *site,
                         *section->suffix ? section->suffix : site->row_shape);
 }
 
-/* `lbound` or `ubound` of a Fortran array's last dimension. */
+/* `lbound` or `ubound` of a Fortran array's dimension of rows. */
 static const char *bound_call(struct storage *storage, const struct site *site, const char *which) {
   return storage_printf(storage, "%s(%s, %zu)", which, site->variable,
                         strlen(site->row_shape) / strlen(":, ") + 1);
@@ -33,7 +34,9 @@ static const char *bound_call(struct storage *storage, const struct site *site, 
 
 static const char *fortran_section(struct storage *storage, const struct site *site,
                                    const char *lower, const char *upper) {
-  return storage_printf(storage, "%s(%s%s:%s)", site->variable, site->row_shape, lower, upper);
+  g_auto(fortran_item_t) item = fortran_item_parse(site_subject(site));
+  return storage_printf(storage, "%s(%s%s:%s%s)", item.array, site->row_shape, lower, upper,
+                        item.fixed);
 }
 
 /* The index of a Fortran array's row, counted from 0. */
@@ -45,7 +48,7 @@ static const char *fortran_index(struct storage *storage, const struct site *sit
 
 static const char *trimmed_fortran_text(struct storage *storage, const struct site *site,
                                         int64_t head, int64_t tail) {
-  g_auto(fortran_item_t) item = fortran_item_parse(site->expression);
+  g_auto(fortran_item_t) item = fortran_item_parse(site_subject(site));
   return fortran_section(
       storage, site,
       *item.lower ? shifted(storage, item.lower, head) : fortran_index(storage, site, head),

@@ -24,7 +24,7 @@ static void add_hint(struct profile *profile, const char *kind, const struct sit
 
 static void hint_at_density(struct profile *profile, const struct source_clause *clause) {
   const struct site *site = clause->site;
-  if (!site->evidence)
+  if (!site->evidence || site->has_gaps)
     return;
   const struct usage *usage = &site->evidence->usage;
   if (usage->escaped && !usage->unseen)
@@ -41,6 +41,15 @@ static void hint_at_density(struct profile *profile, const struct source_clause 
                             "kernels use %.0f%% of %s, spread over its range; no section is "
                             "narrower, but a packed copy or omp_target_memcpy_rect would be",
                             100 * (double)usage->used_bytes / (double)usage->enclosed_bytes,
+                            site_subject(site)));
+}
+
+static void hint_at_gaps(struct profile *profile, const struct site *site) {
+  if (site->has_gaps && bytes_moved(&site->counts))
+    add_hint(profile, "advice-withheld", site,
+             storage_printf(profile->storage,
+                            "%s is not contiguous, and Flang copies one block of as many elements, "
+                            "which are not the same ones; name whole columns, or a contiguous copy",
                             site_subject(site)));
 }
 
@@ -63,13 +72,19 @@ static void hint_at_slow_copies(struct profile *profile, const struct source_cla
                             as_seconds(seconds).text));
 }
 
+/* Flang sends descriptors and attaches them, whatever the clauses say. */
+static bool is_for_descriptor(const struct site *site) {
+  return site->origin == FROM_DESCRIPTOR ||
+         (site->origin == FROM_RUNTIME && site->language == FORTRAN);
+}
+
 static void hint_at_small_copies(struct profile *profile, const struct source_clauses *clauses) {
   const struct site *busiest = NULL;
   uint64_t copies = 0, bytes = 0;
   FOR_EACH(const struct source_clause, clause, clauses->all) {
     const mapwise_counts *counts = &clause->site->counts;
     if (!copies_made(counts) || bytes_moved(counts) / copies_made(counts) > SMALL_COPY_BYTES ||
-        clause->site->origin == FROM_LIBRARY)
+        clause->site->origin == FROM_LIBRARY || is_for_descriptor(clause->site))
       continue;
     copies += copies_made(counts);
     bytes += bytes_moved(counts);
@@ -122,6 +137,7 @@ void add_hints(struct profile *profile, const struct source_clauses *clauses) {
     const struct site *site = clause->site;
     unnamed |= !site->place.line && bytes_moved(&site->counts) && site->origin != FROM_LIBRARY;
     hint_at_density(profile, clause);
+    hint_at_gaps(profile, site);
   }
   hint_at_slow_copies(profile, clauses);
   hint_at_small_copies(profile, clauses);

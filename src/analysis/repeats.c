@@ -31,6 +31,9 @@ static const char *cure_by_residence(const struct profile *profile, const struct
     return "keep the device buffer, and copy only what has changed";
   if (site_always_copies(site))
     return "update only the elements that changed, and only when they did";
+  if (profile->mode == AUDIT && site->language == FORTRAN)
+    return "keep it on the device between its kernels: put a '!$omp target data' region around "
+           "them, and a '!$omp target update' wherever the host uses it in between";
   return profile->mode == AUDIT
              ? "keep it on the device between its kernels; 'mapwise fix' writes the region and the "
                "updates, and checks them"
@@ -116,6 +119,8 @@ static void add_leak(struct profile *profile, const struct site *site) {
 
 void add_repeats(struct profile *profile, const struct source_clauses *clauses) {
   FOR_EACH(const struct source_clause, clause, clauses->all) {
+    if (clause->site->origin == FROM_DESCRIPTOR)
+      continue;
     for (enum waste_kind kind = 0; kind < WASTE_KINDS; kind++)
       add_waste(profile, clause, kind);
     add_reallocations(profile, clause->site);

@@ -74,10 +74,12 @@ static void describe_spelling(struct storage *storage, struct site *site) {
       source_statement(*place->folder ? place->folder : NULL, place->file, (unsigned)place->line);
   if (!directive || site->origin != FROM_CLAUSE)
     return;
-  g_autofree char *item = site->implicit ? NULL : directive_item(directive, site->variable);
+  bool in_fortran = site->language == FORTRAN;
+  g_autofree char *item =
+      site->implicit ? NULL : directive_item(directive, site->variable, in_fortran);
   site->as_written = storage_text(storage, item);
-  site->in_macro =
-      site->implicit ? !strstr(directive, "omp") : !item && !strstr(directive, site->expression);
+  site->in_macro = !in_fortran && (site->implicit ? !strstr(directive, "omp")
+                                                  : !item && !strstr(directive, site->expression));
 }
 
 static bool downloads_are_unread(const struct usage *usage) {
@@ -89,9 +91,7 @@ static void describe_usage(const struct process *process, struct site_view *view
   bool has_name = is_clause(view->record) || view->record->origin == FROM_GLOBAL;
   if (view->record->origin == FROM_DESCRIPTOR)
     return;
-  /* Flang's names are as the user wrote them. */
-  if (view->site->language != FORTRAN)
-    describe_spelling(process->profile->storage, view->site);
+  describe_spelling(process->profile->storage, view->site);
   if (has_name && view->site->language == FORTRAN)
     describe_fortran_shape(process, view, item_key(process, view->record));
   else if (has_name)

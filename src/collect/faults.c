@@ -3,6 +3,7 @@
 #include "analysis/errors/errors.h"
 #include "collect/arrays.h"
 #include "collect/evidence.h"
+#include "collect/fortran.h"
 #include "collect/names.h"
 #include "collect/sources.h"
 #include "collect/stacks.h"
@@ -13,7 +14,11 @@ enum { LARGEST_PADDING = 15 };
 /* The member of an element at an offset from the runtime's base; NULL for padding. */
 static char *member_at(const struct site_view *view, int64_t offset) {
   size_t size = view->shape.element_size;
-  return size ? shape_member_at(&view->shape, (size_t)(offset - view->origin) % size) : NULL;
+  if (!size)
+    return NULL;
+  size_t within = (size_t)(offset - view->origin) % size;
+  return view->site->language == FORTRAN ? fortran_component_at(view, within)
+                                         : shape_member_at(&view->shape, within);
 }
 
 static bool clobbers_only_padding(const struct fault_record *fault, const struct site_view *view) {
@@ -43,7 +48,8 @@ static bool is_real(const struct process *process, const struct fault_record *fa
   if (fault->kind == CLOBBERED)
     return profile_saw_all_kernels(profile) && !clobbers_only_padding(fault, view);
   if (fault->kind == UNINITIALIZED)
-    return profile_saw_all_kernels(profile) && !shape_has_bit_fields(&view->shape);
+    return profile_saw_all_kernels(profile) &&
+           (view->site->language == FORTRAN || !shape_has_bit_fields(&view->shape));
   return true;
 }
 
@@ -71,7 +77,7 @@ static const char *variable_name(const struct process *process, const struct fau
       g_regex_new("^;|;.*|(_[0-9a-f]{6,})?_decl_tgt_ref_ptr$", G_REGEX_RAW, 0, NULL);
   g_autofree char *name =
       g_regex_replace_literal(decoration, process_text(process, fault->name), -1, 0, "", 0, NULL);
-  return storage_text(process->profile->storage, name);
+  return plain_fortran_name(process->profile->storage, name);
 }
 
 static char *faulty_member(const struct fault_record *fault, const struct site_view *view) {

@@ -10,6 +10,7 @@ struct site_view {
   const struct site_record *record;
   struct site *site;
   struct shape shape;
+  const char *components; /* Of a Fortran element, as the ledger lists them. */
   int64_t origin; /* Where element 0 lies, in bytes from the base that the runtime was given. */
 };
 

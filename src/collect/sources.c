@@ -1,6 +1,7 @@
 #include "collect/sources.h"
 
-#include <glib.h>
+#include "text/fortran_directive.h"
+
 #include <stdbool.h>
 
 enum { LONGEST_SHOWN = 400 };
@@ -42,9 +43,12 @@ char *source_statement(const char *folder, const char *file, unsigned line) {
   const GPtrArray *lines = lines_in(folder, file);
   if (line == 0 || line > lines->len)
     return NULL;
+  char *directive =
+      fortran_directive((char **)lines->pdata + line - 1, lines->len - line + 1, &(size_t){0});
+  if (directive)
+    return directive;
   GString *text = g_string_new(unindented(lines, line));
-  bool fortran = g_str_has_prefix(text->str, "!$");
-  for (; line < lines->len && g_str_has_suffix(text->str, fortran ? "&" : "\\"); line++)
+  for (; line < lines->len && g_str_has_suffix(text->str, "\\"); line++)
     g_string_append(g_string_truncate(text, text->len - 1), unindented(lines, line + 1));
   return g_string_free(text, false);
 }

@@ -206,6 +206,8 @@ struct image_record {
 struct shape_record {
   struct record head;
   struct fortran_shape shape;
+  reference
+      components; /* For a derived type, lines such as "8 24 %position": offset, size, name. */
 };
 
 /* The timeline file is an array of these. One whose site is 0 ends it. */

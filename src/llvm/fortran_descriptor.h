@@ -20,10 +20,11 @@ enum { LARGEST_RANK = 15, DERIVED_TYPE = 42, HAS_ADDENDUM = 1 };
 struct derived_type;
 
 struct component {
-  uint64_t name[3];
+  const char *name;
+  uint64_t name_length, name_header;
   uint8_t genre, category, kind, rank;
   uint64_t offset;
-  uint64_t length[2];
+  uint64_t length_genre, length;   /* Of a string. */
   const struct derived_type *type; /* NULL for an intrinsic type. */
   uint64_t rest_of_type[4], length_parameters[8];
   const struct {
@@ -32,12 +33,13 @@ struct component {
   } *bounds; /* A lower and an upper one for each dimension. */
 };
 enum { DATA_COMPONENT = 1, ALLOCATABLE_COMPONENT = 3 };
+enum { COMPLEX_CATEGORY = __clang_major__ < 20 ? 2 : 3, CHARACTER_CATEGORY };
 
 struct derived_type {
   uint64_t bindings[8], name[3], size, uninstantiated[5], kind_parameters[6], length_parameters[6];
   /* The start of a descriptor of an array of struct component. */
   const char *components;
-  uint64_t component_size, header;
+  uint64_t element_size, header;
   struct dimension component_range;
 };
 
@@ -46,4 +48,31 @@ static inline const struct derived_type *derived_type_of(const struct descriptor
   return array->type == DERIVED_TYPE && array->flags & HAS_ADDENDUM
              ? *(const struct derived_type *const *)&array->dimensions[array->rank]
              : 0;
+}
+
+#define FOR_EACH_COMPONENT(component, type)                                                        \
+  for (const struct component *(component) = (const void *)(type)->components;                     \
+       (const char *)(component) <                                                                 \
+       (type)->components + (type)->component_range.extent * (type)->component_range.stride;       \
+       (component) = (const void *)((const char *)(component) + (type)->component_range.stride))
+
+/* For a component in place. */
+static inline uint64_t component_elements(const struct component *component) {
+  uint64_t count = 1;
+  for (uint64_t i = 0; component->bounds && i < component->rank; i++) {
+    int64_t extent = component->bounds[2 * i + 1].value - component->bounds[2 * i].value + 1;
+    count *= extent > 0 ? (uint64_t)extent : 0;
+  }
+  return count;
+}
+
+/* The bytes of its type that it fills. That is a descriptor for a pointer or an allocatable. */
+static inline uint64_t component_size(const struct component *component) {
+  if (component->genre != DATA_COMPONENT)
+    return sizeof(struct descriptor) + component->rank * sizeof(struct dimension);
+  return component_elements(component) *
+         (component->type                             ? component->type->size
+          : component->category == COMPLEX_CATEGORY   ? 2 * (uint64_t)component->kind
+          : component->category == CHARACTER_CATEGORY ? component->length * component->kind
+                                                      : component->kind);
 }

@@ -68,6 +68,7 @@ static const struct field site_fields[] = {
     FIELD(struct site, "row_shape", row_shape, IF_SET),
     FIELD(struct site, "lower_bound", lower_bound, IF_SET),
     FIELD(struct site, "variable_rows", variable_rows, IF_SET),
+    FIELD(struct site, "has_gaps", has_gaps, IF_SET),
     FIELD(struct site, "counted_from_lower_bound", counted_from_lower_bound, IF_SET),
     NESTED(struct site, "usage", evidence, IF_SET, POINTER_FIELD, &evidence_schema),
 };
@@ -130,6 +131,7 @@ void site_add(struct site *sum, struct storage *storage, const struct site *othe
   /* Template instances of one clause may differ in shape, and then no one section fits them. */
   if (sum->row_elements != other->row_elements)
     sum->row_elements = 0;
+  sum->has_gaps |= other->has_gaps;
   sum->counted_from_lower_bound |=
       sum->language == FORTRAN &&
       (sum->lower_bound != other->lower_bound || other->counted_from_lower_bound);

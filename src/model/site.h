@@ -70,6 +70,7 @@ struct site {
   const char *row_shape;         /* A row's dimensions, as "[0:128]", or in Fortran ":, ". */
   int64_t lower_bound;           /* In Fortran, the index of the first row. */
   bool variable_rows;            /* A row's length is known only at run time. */
+  bool has_gaps;                 /* A Fortran item that is not contiguous. */
   bool counted_from_lower_bound; /* Element 0 could not be found, or its index varies. */
 
   struct evidence *evidence; /* NULL in a trace. */

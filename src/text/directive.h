@@ -2,6 +2,8 @@
  * with macros and template parameters replaced, and without the dimensions after the first. */
 #pragma once
 
+#include <stdbool.h>
+
 /* The item of a map, to or from clause that names `variable`, for g_free(). NULL if there is none,
  * as where a macro writes the clause, or if there are several. */
-char *directive_item(const char *directive, const char *variable);
+char *directive_item(const char *directive, const char *variable, bool in_fortran);

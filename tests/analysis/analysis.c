@@ -222,7 +222,7 @@ static void items_are_found_as_they_are_written(void **state) {
                                   {"c", NULL},
                                   {"d", NULL}};
   for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-    g_autofree char *item = directive_item(directive, cases[i][0]);
+    g_autofree char *item = directive_item(directive, cases[i][0], false);
     assert_string_equal(item ? item : "none", cases[i][1] ? cases[i][1] : "none");
   }
 }

@@ -23,7 +23,7 @@ end module
 
 program clean
   use physics
-  use omp_lib
+  !$ use omp_lib
   implicit none
   integer, parameter :: n = 1000
   real(8), allocatable :: u(:), v(:)
@@ -58,7 +58,8 @@ program clean
   b = transpose(a) + 1
   !$omp target map(to: a, b) map(from: c, on_host)
   c = matmul(a, b) + cshift(a, 1)
-  on_host = omp_is_initial_device()
+  on_host = .false.
+  !$ on_host = omp_is_initial_device()
   print '(a)', 'from a kernel'
   !$omp end target
   print '(f0.0, l2)', sum(c), on_host

@@ -1,4 +1,4 @@
-! One mistake in each procedure.
+! One mistake in each procedure, with a cure that can be applied as it is worded.
 program errors
   implicit none
   integer, parameter :: n = 1000
@@ -9,10 +9,9 @@ program errors
   call read_in_without_update
   call assigned_without_update
   call boundary_overwritten
-  call deallocated_too_soon
   call scalar_left_on_device
-  call pointer_component
-  call device_address_on_host
+  call result_left_on_device
+  call block_of_a_matrix
 contains
   subroutine past_the_section
     real :: short(0:n)
@@ -104,48 +103,44 @@ contains
     print *, sum(grid(:, 2:9))
   end subroutine
 
-  subroutine deallocated_too_soon
-    real, allocatable, save :: gone(:)
-    allocate(gone(n))
-    ! freed-while-mapped gone
-    ! never-unmapped gone
-    !$omp target enter data map(alloc: gone)
-    deallocate(gone)
-  end subroutine
-
   subroutine scalar_left_on_device
     integer :: found
     found = 0
-    ! lost-write found
+    ! lost-write found: map(tofrom: found)
     !$omp target
     found = 42
     !$omp end target
     print *, found
   end subroutine
 
-  subroutine pointer_component
-    type list
-      real, pointer :: items(:)
-    end type
-    type(list) :: shallow(2)
-    real :: first
-    allocate(shallow(1)%items(n), source=1.0)
-    ! unmapped-access shallow
-    !$omp target map(to: shallow) map(from: first)
-    first = shallow(1)%items(1)
+  subroutine add_up(values, total)
+    real, intent(in) :: values(n)
+    real, intent(inout) :: total
+    integer :: i
+    ! lost-write total: map(tofrom: total)
+    !$omp target map(to: values)
+    !$omp parallel do reduction(+: total)
+    do i = 1, n
+      total = total + values(i)
+    end do
     !$omp end target
-    print *, first
   end subroutine
 
-  subroutine device_address_on_host
-    use iso_c_binding
-    use omp_lib
-    type(c_ptr) :: memory
-    real, pointer :: far(:)
-    memory = omp_target_alloc(4_c_size_t * n, 0)
-    call c_f_pointer(memory, far, [n])
-    ! wrong-address-space
-    far(1) = 1
-    call omp_target_free(memory, 0)
+  subroutine result_left_on_device
+    real :: values(n), result
+    call random_number(values)
+    result = 0
+    call add_up(values, result)
+    print *, result > 0
+  end subroutine
+
+  subroutine block_of_a_matrix
+    real, allocatable :: plate(:, :)
+    allocate(plate(20, 30), source=1.0)
+    ! out-of-range plate: map(tofrom: plate(:, 2:29))
+    !$omp target map(tofrom: plate(2:19, 2:29))
+    plate(2:19, 2:29) = plate(2:19, 2:29) + 1
+    !$omp end target
+    print *, sum(plate)
   end subroutine
 end program

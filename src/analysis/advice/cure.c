@@ -44,6 +44,10 @@ void set_cure(const struct profile *profile, struct finding *finding,
   } else if (proposal->site->implicit && proposal->usage->partly_present) {
     g_string_assign(cure, "an explicit map would fail where only a part of it is present; map it "
                           "in a region around this kernel");
+  } else if (proposal->site->origin == FROM_MAPPER && proposal->site->implicit &&
+             proposal->site->language == FORTRAN) {
+    g_string_assign(cure, "it is mapped along with the whole variable; name in map clauses only "
+                          "the components that kernels use");
   } else if (proposal->site->origin == FROM_MAPPER) {
     g_string_assign(cure,
                     "the clause is in a mapper, which other directives may share; change it there");

@@ -40,8 +40,8 @@ struct proposal *proposal_new(struct storage *storage, struct source_clause *cla
       .clause = clause,
       .site = site,
       .usage = &site->evidence->usage,
-      .judged =
-          all_copies_were_judged(site) && !is_minor(site) && site->map_type != FIRSTPRIVATE_MAP,
+      .judged = all_copies_were_judged(site) && !is_minor(site) &&
+                site->map_type != FIRSTPRIVATE_MAP && !site->has_gaps,
       .editable = is_editable(site),
       .keeps = {map_type_copies(site->map_type, UP), map_type_copies(site->map_type, DOWN)},
       .needed = usage_touched(&site->evidence->usage),
@@ -103,7 +103,9 @@ const char *proposal_obstacle_to_cut(const struct proposal *proposal) {
     return "that part is used only here and there, so another input may well use more; narrow it "
            "in the program's own terms";
   if (proposal_changes_direction(proposal))
-    return "change its direction first, and then audit again or run 'mapwise fix'";
+    return proposal->site->language == FORTRAN
+               ? "change its direction first, and then audit again"
+               : "change its direction first, and then audit again or run 'mapwise fix'";
   return NULL;
 }
 

@@ -9,6 +9,16 @@ static const char *reached_array(const struct error_draft *draft) {
   return array && *array->name ? array->name : "";
 }
 
+/* A Fortran array knows its bounds, so it needs no section. */
+static void cure_in_fortran(const struct error_draft *draft, const char *array) {
+  if (*array)
+    draft_cure(draft, "map %s too, as in map(%s: %s), after it is allocated or associated", array,
+               map_type_name(draft->fault->writes ? TOFROM_MAP : TO_MAP), array);
+  else
+    draft_cure(draft, "map each pointer and allocatable that the kernel uses, after it is "
+                      "allocated or associated");
+}
+
 void word_host_pointer(const struct error_draft *draft) {
   const char *variable = draft->site->variable;
   if (*draft->fault->name) {
@@ -27,14 +37,21 @@ void word_host_pointer(const struct error_draft *draft) {
     draft_message(draft, "the kernel at %s %s %s through a host pointer; on a GPU that crashes",
                   draft->place, draft->verb,
                   *reached_array(draft) ? reached_array(draft) : "memory that is not mapped");
-    draft_cure(draft,
-               "map the pointer with a section of what it points to, as in map(p[0:length])");
+    if (draft->site->language == FORTRAN)
+      cure_in_fortran(draft, reached_array(draft));
+    else
+      draft_cure(draft,
+                 "map the pointer with a section of what it points to, as in map(p[0:length])");
     return;
   }
   draft_message(draft,
                 "the kernel at %s %s through %s, a host pointer whose data is not mapped; on a GPU "
                 "that crashes",
                 draft->place, draft->verb, variable);
+  if (draft->site->language == FORTRAN) {
+    cure_in_fortran(draft, variable);
+    return;
+  }
   enum map_type type = draft->fault->writes ? TOFROM_MAP : TO_MAP;
   int64_t end = draft->fault->object_end;
   if (end <= 0 || !draft->site->element_size) {
@@ -116,6 +133,10 @@ void word_pointer_member(const struct error_draft *draft) {
   const char *member = draft->fault->member ? draft->fault->member : "";
   /* The ranges are those of the pointer, not of what the kernel wanted. */
   draft->finding->mapped.known = draft->finding->affected.known = false;
+  if (draft->site->origin == FROM_DESCRIPTOR) {
+    word_host_pointer(draft);
+    return;
+  }
   if (strstr(member, "_vptr")) {
     word_virtual_call(draft);
     return;
@@ -147,7 +168,10 @@ void word_pointer_member(const struct error_draft *draft) {
         "a kernel %s through %s, a host pointer: mapping %s at %s copies the pointer, not "
         "what it points to",
         draft->verb, pointer, draft->subject, draft->place);
-  draft_cure(draft,
-             "also map a section of %s, as in map(%s[0:length]), or declare a mapper that does",
-             pointer, pointer);
+  if (draft->site->language == FORTRAN)
+    cure_in_fortran(draft, pointer);
+  else
+    draft_cure(draft,
+               "also map a section of %s, as in map(%s[0:length]), or declare a mapper that does",
+               pointer, pointer);
 }

@@ -7,6 +7,13 @@
 static void word_plain_overrun(const struct error_draft *draft) {
   draft_message(draft, "a kernel %s %s, outside %s from %s", draft->verb, draft->elements,
                 draft->subject, draft->place);
+  if (draft->site->has_gaps && !draft->site->row_elements) {
+    draft_cure(draft,
+               "%s has a stride, and a map takes only contiguous data; map a copy of it, or "
+               "declare it contiguous if it is a dummy argument",
+               draft->site->variable);
+    return;
+  }
   if (!is_editable(draft->site) || !draft->site->row_elements) {
     draft_cure(draft, "fix the index, or make the %s larger",
                is_editable(draft->site) ? "section" : "allocation");
@@ -56,8 +63,8 @@ void word_long_section(const struct error_draft *draft) {
       draft, "%s is longer than the host's array: it names %s, and the array%s ends after %s",
       draft->subject, draft->elements, draft_at_stack(draft, " from", draft->finding->allocated),
       section_text(draft->storage, draft->site, object));
-  draft_cure(draft,
-             "shorten the section, which is written [first:length], or make the array larger");
+  draft_cure(draft, "shorten the section, which is written %s, or make the array larger",
+             draft->site->language == FORTRAN ? "(first:last)" : "[first:length]");
 }
 
 void word_early_section(const struct error_draft *draft) {

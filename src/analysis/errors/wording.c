@@ -26,7 +26,8 @@ void draft_cure(const struct error_draft *draft, const char *format, ...) {
 const char *member_expression(struct storage *storage, const struct site *site,
                               struct extent mapped, const char *member) {
   if (site->row_elements && extent_size(mapped) > 1)
-    return storage_printf(storage, "%s[i]%s", site->variable, member);
+    return storage_printf(storage, "%s%s%s", site->variable,
+                          site->language == FORTRAN ? "(i)" : "[i]", member);
   if (*member && strchr(site->expression, '['))
     return storage_printf(storage, "%s->%s", site->variable, member + strlen("."));
   return storage_printf(storage, "%s%s", site->variable, member);

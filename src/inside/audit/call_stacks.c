@@ -54,9 +54,21 @@ static uintptr_t stack_top(uintptr_t here) {
   return thread - here < GIB ? thread : main - here < 64 * GIB ? main : here;
 }
 
+static _Thread_local struct stack_frame library_call;
+
+void call_stack_note_library_call(const void *frame) {
+  library_call = frame ? *(const struct stack_frame *)frame : (struct stack_frame){0};
+}
+
+const void *call_stack_users_call(const void *caller) {
+  return library_call.return_address ? library_call.return_address : caller;
+}
+
 stack_id call_stack_from(const void *caller, stack_id outer) {
   struct stored_stack stack = {{caller}, 1};
-  const struct stack_frame *frame = __builtin_frame_address(0);
+  const struct stack_frame noted = library_call, *frame = caller == noted.return_address
+                                                              ? &noted
+                                                              : __builtin_frame_address(0);
   uintptr_t top = stack_top((uintptr_t)frame);
   bool found = false;
   for (size_t own = 0; stack.depth < STACK_DEPTH && own < OWN_FRAMES; own += !found) {

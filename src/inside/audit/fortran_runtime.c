@@ -1,4 +1,5 @@
 /* The accesses that Fortran's runtime library makes for the program, through descriptors. */
+#include "inside/audit/call_stacks.h"
 #include "inside/audit/device_accesses.h"
 #include "inside/audit/layout.h"
 #include "inside/core/interpose.h"
@@ -24,19 +25,14 @@ static void access_array(const struct runtime_access *access, const struct descr
 /* Assignment copies what allocatable components hold, at any depth. */
 static void access_components(const struct runtime_access *access, const char *object,
                               const struct derived_type *type) {
-  for (int64_t i = 0; i < type->component_range.extent; i++) {
-    const struct component *component =
-        (const void *)(type->components + i * type->component_range.stride);
+  FOR_EACH_COMPONENT(component, type) {
     const char *place = object + component->offset;
     if (component->genre == ALLOCATABLE_COMPONENT)
       access_array(access, (const struct descriptor *)place, NULL);
     if (component->genre != DATA_COMPONENT || !component->type)
       continue;
-    int64_t count = 1;
-    for (size_t k = 0; k < component->rank; k++)
-      count *= greater(component->bounds[2 * k + 1].value - component->bounds[2 * k].value + 1, 0);
-    for (int64_t k = 0; k < count; k++)
-      access_components(access, place + (uint64_t)k * component->type->size, component->type);
+    for (uint64_t i = 0; i < component_elements(component); i++)
+      access_components(access, place + i * component->type->size, component->type);
   }
 }
 
@@ -95,4 +91,11 @@ void mapwise_host_fortran_use(unsigned use, const void *argument, uintptr_t deta
     access_bytes(&access, argument, detail);
   else
     access_array(&access, argument, (const struct descriptor *)detail);
+}
+
+/* Around each call that may allocate or free one of the program's arrays. */
+EXPORT void mapwise_host_fortran_allocates(unsigned begins);
+
+void mapwise_host_fortran_allocates(unsigned begins) {
+  call_stack_note_library_call(begins ? __builtin_frame_address(0) : NULL);
 }

@@ -18,7 +18,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#define CALLER __builtin_return_address(0)
+#define CALLER call_stack_users_call(__builtin_return_address(0))
 
 static bool watching;
 

@@ -2,11 +2,14 @@
  * what it would run, and those steps are taken apart:
  *
  *   source -> HLFIR -> edited HLFIR -> the host's bitcode -> (Clang) -> object
- *   source -> the device's bitcode -> image, which goes into the object */
+ *   source -> (HLFIR -> edited HLFIR ->) the device's bitcode -> image, which goes into the object
+ */
 #include "llvm/flang/compile.h"
 
+#include "ledger/fortran.h"
 #include "text/error.h"
-#include "llvm/flang/list_items.h"
+#include "llvm/flang/hlfir/edits.h"
+#include "llvm/flang/teams.h"
 
 #define TRIPLE MAPWISE_HOST_TRIPLE
 
@@ -44,24 +47,30 @@ static GPtrArray *bitcode_job(const struct build *build, GStrv job, const char *
   return command;
 }
 
-static bool compile_for_host(struct build *build, GStrv job, const char *source, GError **error) {
-  const char *path = scratch_file(build, "host.mlir");
-  g_autoptr(GPtrArray) lower = job_with(build, job, "-emit-hlfir", "host.mlir");
+/* Adds a job's HLFIR, once it is edited, as the input of the command that translates it. */
+static bool add_edited_input(struct build *build, GPtrArray *translate, GStrv job,
+                             hlfir_editor *edit, GError **error) {
+  const char *name = edit == edit_for_host ? "host.mlir" : "device.mlir",
+             *path = scratch_file(build, name);
+  g_autoptr(GPtrArray) lower = job_with(build, job, "-emit-hlfir", name);
   command_add(lower, "-mmlir", "-mlir-print-op-generic", "-mmlir", "-mlir-print-debuginfo",
               "-mmlir", "-mlir-print-local-scope", NULL);
   add_own_input(lower, job);
-  g_autofree char *hlfir = NULL, *whole_path = g_canonicalize_filename(source, NULL);
-  if (!command_run(build, lower, error) || !g_file_get_contents(path, &hlfir, NULL, error))
+  g_autofree char *text = NULL;
+  if (!(edit == edit_for_host ? command_run_flang : command_run_quietly)(build, lower, error) ||
+      !g_file_get_contents(path, &text, NULL, error))
     return false;
-  g_autoptr(GString) edited = describe_list_items(hlfir, whole_path, error);
-  if (!edited) {
-    g_prefix_error(error, "%s: ", source);
-    return false;
-  }
-  g_autoptr(GPtrArray) translate = bitcode_job(build, job, "host.bc");
+  g_auto(hlfir_t) module = hlfir_read(text);
+  edit(&module, g_getenv(SOURCE_VARIABLE));
+  g_autoptr(GString) edited = hlfir_text(&module);
   command_add(translate, path, NULL);
-  return g_file_set_contents(path, edited->str, -1, error) &&
-         command_run(build, translate, error);
+  return g_file_set_contents(path, edited->str, -1, error);
+}
+
+static bool compile_for_host(struct build *build, GStrv job, GError **error) {
+  g_autoptr(GPtrArray) translate = bitcode_job(build, job, "host.bc");
+  return add_edited_input(build, translate, job, edit_for_host, error) &&
+         command_run_flang(build, translate, error);
 }
 
 static bool compile_for_device(struct build *build, GStrv job, const char *packager,
@@ -69,7 +78,10 @@ static bool compile_for_device(struct build *build, GStrv job, const char *packa
   g_autoptr(GPtrArray) translate = bitcode_job(build, job, "device.bc");
   command_add(translate, "-mlink-builtin-bitcode", NULL);
   g_ptr_array_add(translate, g_build_filename(build->folder, "fortran-device.bc", NULL));
-  add_own_input(translate, job);
+  if (__clang_major__ >= 21)
+    add_own_input(translate, job);
+  else if (!add_edited_input(build, translate, job, edit_for_device, error))
+    return false;
   g_autoptr(GPtrArray) pack = command_new(packager, "-o", scratch_file(build, "image"), NULL);
   g_ptr_array_add(pack, g_strdup_printf("--image=file=%s,triple=" TRIPLE ",arch=,kind=openmp",
                                         scratch_file(build, "device.bc")));
@@ -89,6 +101,24 @@ static bool make_object(struct build *build, const GPtrArray *options, const cha
   return command_run_clang(build, arguments, error);
 }
 
+/* Adds the source, or a copy that Flang can compile, with the way to the files beside it. */
+static bool add_source(const struct build *build, GPtrArray *driver, const char *source,
+                       GError **error) {
+  g_autofree char *text = NULL, *path = g_canonicalize_filename(source, NULL);
+  g_setenv(SOURCE_VARIABLE, path, true);
+  g_autofree char *copy = __clang_major__ < 21 && g_file_get_contents(source, &text, NULL, NULL)
+                              ? without_teams(text, path)
+                              : NULL;
+  if (!copy) {
+    command_add(driver, source, NULL);
+    return true;
+  }
+  g_autofree char *name = g_path_get_basename(source), *folder = g_path_get_dirname(source);
+  g_ptr_array_insert(driver, 1, g_strconcat("-I", folder, NULL));
+  command_add(driver, scratch_file(build, name), NULL);
+  return g_file_set_contents(scratch_file(build, name), copy, -1, error);
+}
+
 bool flang_compile(struct build *build, const GPtrArray *options, const char *source,
                    const char *object, GError **error) {
   g_autoptr(GPtrArray) driver = command_new(build->flang, NULL);
@@ -96,9 +126,10 @@ bool flang_compile(struct build *build, const GPtrArray *options, const char *so
   command_add(driver, "-fopenmp-version=51", NULL);
   command_add_all(driver, options);
   /* With -O2, Flang writes loops for most array expressions, in place of temporaries and calls. */
-  command_add(driver, "-fopenmp", "-fopenmp-targets=" TRIPLE, "-O2", "-g", "-fPIC", "-c", source,
-              "-o", object, NULL);
-  g_autoptr(GPtrArray) jobs = command_jobs(build, driver, error);
+  command_add(driver, "-fopenmp", "-fopenmp-targets=" TRIPLE, "-O2", "-g", "-fPIC", "-c", "-o",
+              object, NULL);
+  g_autoptr(GPtrArray) jobs =
+      add_source(build, driver, source, error) ? command_jobs(build, driver, error) : NULL;
   if (!jobs)
     return false;
   if (jobs->len != JOB_COUNT)
@@ -106,7 +137,7 @@ bool flang_compile(struct build *build, const GPtrArray *options, const char *so
                      "Flang would compile %s in %u steps, where mapwise knows of %d; leave "
                      "out options such as -save-temps",
                      source, jobs->len, JOB_COUNT);
-  return compile_for_host(build, jobs->pdata[HOST_JOB], source, error) &&
+  return compile_for_host(build, jobs->pdata[HOST_JOB], error) &&
          compile_for_device(build, jobs->pdata[DEVICE_JOB], *(GStrv)jobs->pdata[PACKAGER_JOB],
                             error) &&
          make_object(build, options, object, error);

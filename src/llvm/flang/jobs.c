@@ -36,6 +36,14 @@ void command_add_all(GPtrArray *command, const GPtrArray *words) {
     command_add(command, words->pdata[i], NULL);
 }
 
+/* Flang's warning about the OpenMP version is about mapwise's choice, not the user's. */
+static void show_messages(const char *messages) {
+  g_auto(GStrv) parts = g_regex_split_simple("^.*OpenMP support for version.*\\n", messages,
+                                             G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+  for (char **part = parts; *part; part++)
+    (void)fputs(*part, stderr);
+}
+
 /* `messages` is NULL to let them through. */
 static bool run(struct build *build, const GPtrArray *command, char **messages, GError **error) {
   const char *program = command->pdata[0];
@@ -45,7 +53,14 @@ static bool run(struct build *build, const GPtrArray *command, char **messages, 
                     messages, &status, error))
     return false;
   if (status && messages)
-    (void)fputs(*messages, stderr);
+    show_messages(*messages);
+  if (status && messages &&
+      g_regex_match_simple("(?i)not yet (implemented|supported)|PLEASE submit a bug", *messages,
+                           G_REGEX_RAW, 0))
+    (void)fprintf(stderr, "mapwise: Flang %d itself cannot compile this%s\n", __clang_major__,
+                  __clang_major__ < 22
+                      ? "; Flang 22 can do more, in a mapwise built with 'make setup all LLVM=22'"
+                      : "");
   if (WIFSIGNALED(status))
     return set_error(error, "%s ended with the signal '%s'", program,
                      g_strsignal(WTERMSIG(status)));
@@ -55,6 +70,14 @@ static bool run(struct build *build, const GPtrArray *command, char **messages, 
 
 bool command_run(struct build *build, const GPtrArray *command, GError **error) {
   return run(build, command, NULL, error);
+}
+
+bool command_run_flang(struct build *build, const GPtrArray *command, GError **error) {
+  g_autofree char *messages = NULL;
+  bool ran = run(build, command, &messages, error);
+  if (ran)
+    show_messages(messages);
+  return ran;
 }
 
 bool command_run_quietly(struct build *build, const GPtrArray *command, GError **error) {

@@ -18,6 +18,7 @@ void command_add_all(GPtrArray *command, const GPtrArray *words);
 
 /* These fail with an error, or with `build->status` set. */
 bool command_run(struct build *build, const GPtrArray *command, GError **error);
+bool command_run_flang(struct build *build, const GPtrArray *command, GError **error);
 /* For a step that would repeat another's warnings: its messages are shown only if it fails. */
 bool command_run_quietly(struct build *build, const GPtrArray *command, GError **error);
 /* Runs Clang with these arguments, and with those of an audit build. */

@@ -19,6 +19,9 @@ static void write_totals(struct page *page, const mapwise_counts *totals) {
 static bool fix_may_gain(const struct profile *profile) {
   if (profile->mode != AUDIT || advice_gap(profile))
     return false;
+  FOR_EACH(const struct site, site, profile->sites)
+    if (site->language == FORTRAN)
+      return false;
   FOR_EACH(const struct finding, finding, profile->findings)
     if (finding->wasted_bytes && !finding->suppressed)
       return true;

@@ -163,21 +163,6 @@ CallBase *fallback_of(CallBase *launch) {
   return nullptr;
 }
 
-Value *size_of(LoadInst *read) {
-  return ConstantInt::get(Type::getInt64Ty(read->getContext()),
-                          read->getModule()->getDataLayout().getTypeStoreSize(read->getType()));
-}
-
-// Gives a read that only makes a region's copy a hook of its own. `copy` may be null.
-void mark_as_copying(LoadInst *read, Instruction *before, Value *copy) {
-  IRBuilder<> builder(before);
-  call_hook(builder, "mapwise_host_scalar_copied",
-            {read->getPointerOperand(), size_of(read),
-             copy ? copy : ConstantPointerNull::get(builder.getPtrTy())});
-  // The optimiser drops the mark from a read that it merges with another.
-  without_hook(read)->setVolatile(true);
-}
-
 void watch_scalar(CallBase *launch, LoadInst *read, const ScalarUses &uses, Constant *name) {
   if (uses.assigns || !uses.reads)
     mark_as_copying(read, read, nullptr);
@@ -187,8 +172,7 @@ void watch_scalar(CallBase *launch, LoadInst *read, const ScalarUses &uses, Cons
   // In a task, the fallback makes its arguments itself, and may be alone in knowing the address.
   auto *address = dyn_cast<Instruction>(read->getPointerOperand());
   if (!address || !is_contained(successors(launch->getParent()), address->getParent()))
-    call_hook(builder, "mapwise_host_scalar_assigned",
-              {read->getPointerOperand(), size_of(read), name});
+    mark_as_assigned(builder, read, name);
 }
 
 void watch_launch(CallBase *launch, CallBase *fallback) {

@@ -61,6 +61,26 @@ template <class Access> Access *without_hook(Access *access) {
   return access;
 }
 
+inline Value *size_of(LoadInst *read) {
+  return ConstantInt::get(Type::getInt64Ty(read->getContext()),
+                          read->getModule()->getDataLayout().getTypeStoreSize(read->getType()));
+}
+
+// Gives a read that only makes a region's copy a hook of its own. `copy` may be null.
+inline void mark_as_copying(LoadInst *read, Instruction *before, Value *copy) {
+  IRBuilder<> builder(before);
+  call_hook(builder, "mapwise_host_scalar_copied",
+            {read->getPointerOperand(), size_of(read),
+             copy ? copy : ConstantPointerNull::get(builder.getPtrTy())});
+  // The optimiser drops the mark from a read that it merges with another.
+  without_hook(read)->setVolatile(true);
+}
+
+// Says that the last kernel has assigned to the copy that a read made.
+inline void mark_as_assigned(IRBuilder<> &builder, LoadInst *read, Value *name) {
+  call_hook(builder, "mapwise_host_scalar_assigned", {read->getPointerOperand(), size_of(read), name});
+}
+
 // A list that stays as it is while instructions are added.
 template <class Kind> SmallVector<Kind *> all_of_kind(Function &function) {
   SmallVector<Kind *> found;

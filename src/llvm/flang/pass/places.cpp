@@ -1,5 +1,7 @@
+#include "ledger/fortran.h"
 #include "llvm/flang/pass/steps.hpp"
 
+#include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DIBuilder.h>
 #include <llvm/IR/DebugInfo.h>
@@ -23,24 +25,22 @@ std::string working_folder() {
 }
 
 // Flang makes each path absolute.
+std::string short_path(StringRef path) {
+  path.consume_front(working_folder() + "/");
+  return path.str();
+}
+
 std::string short_path(const DIFile *file) {
   SmallString<256> path(file->getDirectory());
   sys::path::append(path, file->getFilename());
-  StringRef rest = path;
-  rest.consume_front(working_folder() + "/");
-  return rest.str();
+  return short_path(path);
 }
 
-// The unit is named after the file with the edited HLFIR, and its folder is that file's.
+// The unit would be named after the temporary file that Flang was given.
 void name_unit(Module &module, DICompileUnit *unit) {
-  DIFile *source = unit->getFile();
-  for (Function &function : module)
-    if (DISubprogram *own = function.getSubprogram();
-        own && !function.isDeclaration() && source->getFilename().ends_with(".mlir"))
-      source = own->getFile();
-  std::string path = short_path(source);
+  const char *source = getenv(SOURCE_VARIABLE);
   DIFile *file = unit->getFile();
-  file->replaceOperandWith(0, MDString::get(module.getContext(), path));
+  file->replaceOperandWith(0, MDString::get(module.getContext(), short_path(source ? source : "")));
   file->replaceOperandWith(1, MDString::get(module.getContext(), working_folder()));
 }
 
@@ -70,6 +70,28 @@ void give_own_entry(Function &function, DICompileUnit *unit) {
   }
 }
 
+// The edited HLFIR has a call at the start of each line of a kernel. An array expression's loops
+// come after it, in blocks of their own.
+void place_marked_lines(Function &function) {
+  DenseMap<const BasicBlock *, DebugLoc> at_end;
+  for (BasicBlock *block : ReversePostOrderTraversal<Function *>(&function)) {
+    DebugLoc place;
+    for (const BasicBlock *before : predecessors(block))
+      place = place ? place : at_end.lookup(before);
+    for (Instruction &instruction : make_early_inc_range(*block)) {
+      auto *call = dyn_cast<CallBase>(&instruction);
+      StringRef name = call ? callee_name(*call) : "";
+      if (unsigned line = 0; name.consume_front(LINE_MARK) && !name.getAsInteger(10, line)) {
+        place = DILocation::get(function.getContext(), line, 0, function.getSubprogram());
+        call->eraseFromParent();
+      } else if (place) {
+        instruction.setDebugLoc(place);
+      }
+    }
+    at_end[block] = place;
+  }
+}
+
 // Code without a place is given that of the code before it.
 void fill_gaps(Function &function) {
   DISubprogram *own = function.getSubprogram();
@@ -79,6 +101,17 @@ void fill_gaps(Function &function) {
       place = instruction.getDebugLoc();
     else if (!isa<AllocaInst, PHINode>(instruction))
       instruction.setDebugLoc(place);
+}
+
+// Flang writes the C `main`, and simple versions of intrinsics. They have no lines of the user's.
+bool is_flangs_own(const Function &function) {
+  return function.getName() == "main" || function.getName().starts_with("_FortranA");
+}
+
+void name_main_program(DISubprogram *own) {
+  enum { NAME = 2 };
+  if (own->getName() == "_QQmain" || own->getLinkageName() == "_QQmain")
+    own->replaceOperandWith(NAME, MDString::get(own->getContext(), "the main program"));
 }
 
 // The first argument of a directive's call holds ";file;function;line;column;;".
@@ -125,8 +158,16 @@ void repair_places(Module &module) {
       function.setSubprogram(nullptr);
       continue;
     }
+    if (is_flangs_own(function)) {
+      stripDebugInfo(function);
+      if (function.getName() != "main")
+        function.addFnAttr(Attribute::AlwaysInline);
+      continue;
+    }
     if (!has_own_places(function))
       give_own_entry(function, unit);
+    name_main_program(function.getSubprogram());
+    place_marked_lines(function);
     fill_gaps(function);
     for (CallBase *call : all_of_kind<CallBase>(function))
       if (callee_name(*call).starts_with("__tgt_target_"))

@@ -31,15 +31,18 @@ void mark_for_audit(Module &module) {
 
 struct FortranPass : PassInfoMixin<FortranPass> {
   static bool isRequired() { return true; }
-  PreservedAnalyses run(Module &module, ModuleAnalysisManager &) {
+  PreservedAnalyses run(Module &module, ModuleAnalysisManager &analyses) {
     bool on_device = module.getModuleFlag("openmp-device");
     repair_places(module);
     mark_for_audit(module);
     watch_runtime_calls(module, on_device);
     if (on_device) {
       run_loops_in_place(module);
-      for (Function &function : module)
-        leave_descriptors_unwatched(function);
+      read_descriptors_once(
+          module, analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager());
+    } else {
+      attach_components(module);
+      watch_assigned_scalars(module);
     }
     return PreservedAnalyses::none();
   }

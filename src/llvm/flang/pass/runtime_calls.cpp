@@ -62,6 +62,18 @@ void watch_argument(CallBase *call, unsigned index, char use, bool on_device) {
             {builder.getInt32(kind | (on_device ? ON_DEVICE : 0)), argument, detail});
 }
 
+bool may_allocate(StringRef name) {
+  return Regex("llocate|Assign|Destroy|MoveAlloc").match(name);
+}
+
+void watch_allocations(CallBase *call) {
+  for (bool begins : {true, false}) {
+    IRBuilder<> builder(begins ? call : call->getNextNode());
+    builder.SetCurrentDebugLocation(call->getDebugLoc());
+    call_hook(builder, "mapwise_host_fortran_allocates", {builder.getInt32(begins)});
+  }
+}
+
 // A second copy of the library in the device image would have units and buffers of its own. So
 // kernels call the host's, through functions that the host's code for the same kernels exports.
 void export_to_kernels(Function &function) {
@@ -81,6 +93,8 @@ void watch_function(Function &function, bool on_device) {
     if (call && uses) {
       for (unsigned i = 0; i < call->arg_size(); i++)
         watch_argument(call, i, uses[std::min<size_t>(i, strlen(uses) - 1)], on_device);
+      if (!on_device && may_allocate(function.getName()))
+        watch_allocations(call);
       call->addFnAttr(Attribute::get(call->getContext(), DESCRIBED_CALL));
     } else if (call && on_device) {
       call->getContext().diagnose(DiagnosticInfoUnsupported(

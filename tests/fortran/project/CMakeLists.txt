@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.24)
+project(mixed Fortran C)
+find_package(OpenMP REQUIRED COMPONENTS Fortran)
+add_library(parts STATIC kernels.F90 add_one.c)
+target_compile_definitions(parts PRIVATE POWER=3)
+add_executable(app main.f90)
+target_link_libraries(app parts OpenMP::OpenMP_Fortran)
