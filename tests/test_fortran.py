@@ -8,7 +8,6 @@ import shutil
 import pytest
 from conftest import CLANG, LLVM, MAPWISE, ROOT, findings_of, moved
 
-pytestmark = pytest.mark.sanitized
 FORTRAN = ROOT / "tests/fortran"
 EXAMPLES = ROOT / "docs/examples"
 KINDS = re.findall(r'\(\w+, "([a-z-]+)"', (ROOT / "src/model/finding_kinds.def").read_text())
@@ -46,7 +45,7 @@ def cured(text, findings):
         at = finding.get("directive", finding)["line"] - 1
         if finding.get("suggestion"):
             clause = rf"(?i)map\(\w+: ?{re.escape(finding['variable'])}(\([^)]*\))?\)"
-            at += bool(re.match(r".\$omp ?[&+]", lines[at + 1], re.I) and re.search(clause, lines[at + 1]))
+            at += bool(re.search(clause, lines[at + 1]) and not LABEL.match(lines[at + 1]))
             line, count = re.subn(clause, finding["suggestion"], lines[at])
             lines[at] = line if count or finding["suggestion"] in line else f"{line} {finding['suggestion']}"
         elif insertion := re.match(r"put '(!\$omp .*?)' before line (\d+)$", finding.get("cure", "")):

@@ -136,7 +136,7 @@ contains
 
   subroutine block_of_a_matrix
     real, allocatable :: plate(:, :)
-    allocate(plate(20, 30), source=1.0)
+    allocate(plate(20, 30), source=9.0)
     ! out-of-range plate: map(tofrom: plate(:, 2:29))
     !$omp target map(tofrom: plate(2:19, 2:29))
     plate(2:19, 2:29) = plate(2:19, 2:29) + 1

@@ -10,7 +10,7 @@ program ranges
   implicit none
   real, target :: store(2000)
   real, pointer :: view(:)
-  real :: cube(4, 5, -10:29), plane(0:9, 0:99), total
+  real :: cube(4, 5, -10:29), plane(0:9, 0:99), strip(1200), total
   integer :: i, j
 
   table = 1
@@ -42,10 +42,11 @@ program ranges
   call explicit_shape(plane, 9, 99)
   call assumed_shape(store)
   call automatic(1000)
+  strip = [(i, i = 1, 1200)]
   do i = 1, 3
-    call window(store, 400 * i - 399, 400 * i)
+    call window(strip, 400 * i - 399, 400 * i)
   end do
-  print *, sum(plane), sum(store)
+  print *, sum(plane), sum(store), sum(strip)
 
 contains
 

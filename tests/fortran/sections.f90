@@ -15,7 +15,7 @@ program sections
   ! oversized-range b: map(tofrom: b(:, 3:4, 2))
   ! oversized-range c: map(tofrom: c(3:102, 2))
   !$omp target parallel do map(tofrom: a(:, j)) map(tofrom: b(:, 1:10, 2)) &  ! (of three)
-  !$omp & map(tofrom: c(first:302, 2))
+  !$omp& map(tofrom: c(first:302, 2))
   do i = 1, 100
     if (i <= 40) a(i, j) = a(i, j) + 1
     b(i, 3:4, 2) = b(i, 3:4, 2) + i

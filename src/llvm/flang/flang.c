@@ -54,10 +54,13 @@ static struct request sort_arguments(const struct build *build, char **words) {
       request.output = value ? value : word + 2;
     } else if (g_str_equal(word, "-c")) {
       request.links = false;
+    } else if (g_str_has_prefix(word, "-x")) {
+      is_fortran = strstr(value ? value : word, "f95");
+      /* Flang 19 makes no device code for plain "f95". */
+      if (is_fortran)
+        command_add(request.options, "-x", "f95-cpp-input", NULL);
     } else if (!g_str_equal(word, "-Xarch_host")) {
       request.is_flangs |= matches(other_action, word);
-      if (g_str_has_prefix(word, "-x"))
-        is_fortran = strstr(value ? value : word, "f95");
       command_add(request.options, word, value, NULL);
     } else if (value) {
       command_add(request.options, value, NULL);

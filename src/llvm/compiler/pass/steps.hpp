@@ -78,7 +78,8 @@ inline void mark_as_copying(LoadInst *read, Instruction *before, Value *copy) {
 
 // Says that the last kernel has assigned to the copy that a read made.
 inline void mark_as_assigned(IRBuilder<> &builder, LoadInst *read, Value *name) {
-  call_hook(builder, "mapwise_host_scalar_assigned", {read->getPointerOperand(), size_of(read), name});
+  call_hook(builder, "mapwise_host_scalar_assigned",
+            {read->getPointerOperand(), size_of(read), name});
 }
 
 // A list that stays as it is while instructions are added.

@@ -20,23 +20,30 @@ static const struct operation *copy_in(const struct hlfir *module, const struct 
 /* In the order in which one outweighs another. */
 enum scalar_use { UNUSED, READ, ASSIGNED };
 
-static enum scalar_use use_by(const struct operation *operation, guint operand, const char *variable) {
+static enum scalar_use use_by(const struct operation *operation, guint operand,
+                              const char *variable) {
   if (operation_is(operation, "hlfir.assign") || operation_is(operation, "fir.store"))
     return operand == 1 ? ASSIGNED : READ;
   if (operation_is(operation, "omp.atomic.update") || operation_is(operation, "omp.atomic.write"))
     return operand == 0 ? ASSIGNED : READ;
-  /* A construct takes the variables that it reduces, and those that it has a rule to make private. */
+  /* A construct takes the variables that it reduces, and those that it has a rule to make private.
+   */
   g_autofree char *private_rule = g_strconcat("@", variable, "_private", NULL),
                   *copying_rule = g_strconcat("@", variable, "_firstprivate", NULL);
   if (strstr(operation->text->str, private_rule))
     return UNUSED;
-  return *operation_find(operation, "(reduction)(?:s|_syms) = \\[") && !strstr(operation->text->str, copying_rule) ? ASSIGNED : READ;
+  return *operation_find(operation, "(reduction)(?:s|_syms) = \\[") &&
+                 !strstr(operation->text->str, copying_rule)
+             ? ASSIGNED
+             : READ;
 }
 
-static enum scalar_use use_in(const struct hlfir *module, const struct operation *target, const char *variable) {
+static enum scalar_use use_in(const struct hlfir *module, const struct operation *target,
+                              const char *variable) {
   const struct operation *copy = copy_in(module, target, variable);
   enum scalar_use use = UNUSED;
-  for (guint line = target->line, end = hlfir_region_end(module, target)->line; copy && line < end; line++) {
+  for (guint line = target->line, end = hlfir_region_end(module, target)->line; copy && line < end;
+       line++) {
     const struct operation *next = hlfir_line(module, line);
     for (guint i = 0; next->operands[i]; i++)
       if (hlfir_definition(module, next->operands[i]) == copy)
@@ -45,18 +52,25 @@ static enum scalar_use use_in(const struct hlfir *module, const struct operation
   return use;
 }
 
-static void put_mark(struct hlfir *module, struct operation *before, const char *mark, const struct operation *item) {
+static void put_mark(struct hlfir *module, struct operation *before, const char *mark,
+                     const struct operation *item) {
   hlfir_declare(module, mark, "(!fir.ref<i8>) -> ()");
-  operation_put_before(before, "%%scalar_%u_%u = fir.convert %s : (%s) -> !fir.ref<i8>", before->line, item->line,
-                       item->operands[0], operation_operand_type(item, 0));
-  operation_put_before(before, "fir.call @%s(%%scalar_%u_%u) : (!fir.ref<i8>) -> ()", mark, before->line, item->line);
+  operation_put_before(before, "%%scalar_%u_%u = fir.convert %s : (%s) -> !fir.ref<i8>",
+                       before->line, item->line, item->operands[0],
+                       operation_operand_type(item, 0));
+  operation_put_before(before, "fir.call @%s(%%scalar_%u_%u) : (!fir.ref<i8>) -> ()", mark,
+                       before->line, item->line);
 }
 
 void mark_assigned_scalars(struct hlfir *module, GHashTable *items, struct operation *target) {
   struct operation *after = hlfir_line(module, hlfir_region_end(module, target)->line + 1);
   for (char **operand = target->operands; *operand; operand++) {
     const struct list_item *item = g_hash_table_lookup(items, *operand);
-    const char *variable = item && item->by_value ? operation_find(hlfir_definition(module, item->operation->operands[0]), variable_pattern) : "";
+    const char *variable =
+        item && item->by_value
+            ? operation_find(hlfir_definition(module, item->operation->operands[0]),
+                             variable_pattern)
+            : "";
     enum scalar_use use = *variable ? use_in(module, target, variable) : READ;
     if (use != READ)
       put_mark(module, target, UNREAD_SCALAR_MARK, item->operation);

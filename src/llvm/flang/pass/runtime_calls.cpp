@@ -4,7 +4,6 @@
 #include "ledger/fortran.h"
 #include "llvm/flang/pass/steps.hpp"
 
-#include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/Support/Regex.h>
 
 namespace mapwise {
@@ -86,6 +85,15 @@ void export_to_kernels(Function &function) {
   builder.CreateRet(call->getType()->isVoidTy() ? nullptr : call);
 }
 
+// Flang would drop a diagnostic that a pass makes.
+[[noreturn]] void refuse(const CallInst &call) {
+  if (const DebugLoc &place = call.getDebugLoc())
+    errs() << place->getFilename() << ":" << place.getLine() << ": ";
+  errs() << "error: mapwise cannot follow " << callee_name(call).drop_front(strlen("_FortranA"))
+         << ", of Fortran's runtime library, in a kernel; move that statement to the host\n";
+  exit(1);
+}
+
 void watch_function(Function &function, bool on_device) {
   const char *uses = uses_of(function.getName());
   for (User *user : SmallVector<User *>(function.users())) {
@@ -97,11 +105,7 @@ void watch_function(Function &function, bool on_device) {
         watch_allocations(call);
       call->addFnAttr(Attribute::get(call->getContext(), DESCRIBED_CALL));
     } else if (call && on_device) {
-      call->getContext().diagnose(DiagnosticInfoUnsupported(
-          *call->getFunction(),
-          "mapwise cannot follow " + function.getName().drop_front(strlen("_FortranA")) +
-              ", of Fortran's runtime library, in a kernel; move that statement to the host",
-          call->getDebugLoc()));
+      refuse(*call);
     }
   }
   if (on_device) {

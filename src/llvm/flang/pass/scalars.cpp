@@ -15,7 +15,8 @@ void watch_scalars_in(Function &function) {
   SmallPtrSet<Value *, 8> unread;
   DenseMap<Value *, LoadInst *> captures;
   for (Instruction *instruction : all_of_kind<Instruction>(function)) {
-    if (auto *load = dyn_cast<LoadInst>(instruction); load && is_capture(load) && unread.erase(load->getPointerOperand())) {
+    if (auto *load = dyn_cast<LoadInst>(instruction);
+        load && is_capture(load) && unread.erase(load->getPointerOperand())) {
       captures[load->getPointerOperand()] = load;
       mark_as_copying(load, load, nullptr);
     }
