@@ -133,9 +133,8 @@ char *text_at(struct position position) {
   return g_strstrip(g_string_free(text, false));
 }
 
-char **words_at(struct position position) {
+char **words_in(const char *text) {
   g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-  g_autofree char *text = text_at(position);
   for (unsigned offset = 0; text[offset];) {
     unsigned end = skip_word(text, offset);
     g_autofree char *word = g_strndup(text + offset, end - offset);

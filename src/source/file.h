@@ -45,8 +45,8 @@ unsigned skip_word(const char *text, unsigned offset);
 
 /* The text on one line, without comments. */
 char *text_at(struct position position);
-/* The identifiers in it. */
-char **words_at(struct position position);
+/* The identifiers in such a text. */
+char **words_in(const char *text);
 bool text_matches(const char *pattern, const char *text);
 
 /* The path as seen from the current folder. */

@@ -47,8 +47,8 @@ static struct pragma_item *read_item(const struct pragma_clause *clause, struct 
   return item;
 }
 
-static void read_map_type(struct pragma_clause *clause, struct position type) {
-  g_auto(GStrv) words = words_at(type);
+static void read_map_type(struct pragma_clause *clause, const char *type) {
+  g_auto(GStrv) words = words_in(type);
   for (char **word = words; *word; word++) {
     if (!text_matches("^(to|from|tofrom|alloc)$", *word)) {
       clause->has_modifiers = true;
@@ -71,7 +71,7 @@ static void read_list(struct pragma *pragma, struct pragma_clause *clause, struc
     g_autofree char *words = text_at(type);
     pragma->unreadable |= strstr(words, "iterator") != NULL;
     if (clause->is_map)
-      read_map_type(clause, type);
+      read_map_type(clause, words);
     if (strcmp(clause->name, "if") == 0 && !g_str_has_prefix(words, "target"))
       clause->name = "if for threads";
     list.start = colon + 1;
@@ -115,7 +115,7 @@ static enum pragma_kind kind_of(const char *words) {
     enum pragma_kind kind;
   } kinds[] = {{"^target[ _](enter|exit|update)", STANDALONE_PRAGMA},
                {"^target[ _]data\\b", DATA_REGION_PRAGMA},
-               {"^target\\b", KERNEL_PRAGMA},
+               {"^(target|metadirective)\\b", KERNEL_PRAGMA},
                {"^(parallel|teams|task|((master|masked) )?taskloop)\\b", THREADS_PRAGMA},
                {"^(for|simd|distribute|loop|sections|single|scope)\\b", WORKSHARING_PRAGMA},
                {"^(declare|begin|end|requires|threadprivate)\\b", DECLARATION_PRAGMA}};

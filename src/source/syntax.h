@@ -117,7 +117,7 @@ enum node_kind {
   RETURN_NODE,   /* [A value]. */
   TRY_NODE,      /* Body, handlers. */
   PRAGMA_NODE,   /* Body, and for each item its base, [lower bound] and [length]. */
-  INACTIVE_NODE, /* Lines that #if leaves out of this build. */
+  INACTIVE_NODE, /* Lines that #if leaves out. Its name is their code, without directives. */
 };
 
 struct syntax {
@@ -127,7 +127,8 @@ struct syntax {
   struct syntax **children;
   unsigned count;
 
-  int64_t number; /* Also a member's offset, a label's offset, and 1 for `x++` and `default:`. */
+  int64_t number; /* Also a member's offset, a label's offset, and 1 for `x++`, `default:` and
+                     inactive lines that offload. */
   /* Of an operator, a label, a member, or a constant that has one. It is empty for a constant that
    * comes from a macro or an array's size, whose number therefore must not go into a patch. */
   const char *name;
@@ -145,6 +146,7 @@ struct program {
   GHashTable *included;  /* By struct build_record: the set of files that its sources read. */
   struct function *main;
   bool has_mappers, shares_memory;
+  bool exports_functions;       /* Other than main(). */
   bool has_hidden_declarations; /* A macro makes `declare target` or its like. */
 };
 

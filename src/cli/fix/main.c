@@ -43,10 +43,10 @@ static void show_progress(const char *what) {
 }
 
 static bool check_original(const struct profile *profile, GError **error) {
+  g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
   FOR_EACH(const struct site, site, profile->sites) {
-    if (text_matches("(?i)\\.f(or|pp|tn|\\d\\d)?$", site->place.file))
-      complain("%s is Fortran, which cannot be fixed yet; its arrays are left alone",
-               site->place.file);
+    if (site->language == FORTRAN && g_hash_table_add(named, (void *)site->place.file))
+      complain("%s is Fortran, which cannot be fixed; its arrays are left alone", site->place.file);
   }
   if (!profile->complete)
     return set_error(error,
@@ -70,7 +70,7 @@ static struct plan *read_and_plan(const struct check *check, GError **error) {
   if (!program->main)
     (void)set_error(
         error,
-        "main() is in no C or C++ file of the audit build; a Fortran program cannot be fixed yet");
+        "main() is in no C or C++ file of the audit build; a Fortran program cannot be fixed");
   else if (program->shares_memory)
     (void)set_error(error,
                     "the program requires unified shared memory, so its map clauses need not copy");
@@ -102,8 +102,7 @@ static bool hand_over(const struct fix_options *options, const struct check *che
     complain("the source is changed; build the program again");
   else if (strstr(patch->str, "--- a/../"))
     complain("the patch names files outside this folder, which patch and git refuse; use --apply, "
-             "or run "
-             "'mapwise fix' in a folder above the sources");
+             "or run 'mapwise fix' in a folder above the sources");
   return true;
 }
 
@@ -119,8 +118,13 @@ static bool fix_program(const struct fix_options *options, char **command, uint6
                           own_folder};
   struct check check = {build, &runner, .most_device_bytes = most_memory,
                         .show_progress = show_progress};
+  if (!runner_keep_input(&runner, error))
+    return false;
+  if (runner.input_was_silent)
+    complain(
+        "nothing came on standard input, so the program gets none; if it needs some, use <FILE");
   show_progress("auditing the program");
-  if (!runner_keep_input(&runner, error) || !run_audited(&runner, NULL, &check.original, error) ||
+  if (!run_audited(&runner, NULL, &check.original, error) ||
       !check_original(check.original.profile, error) ||
       !(check.plan = read_and_plan(&check, error)))
     return false;

@@ -76,11 +76,11 @@ struct build *build_find(char **command, const char *clang, GError **error) {
     }
   }
   if (!build->files->len) {
-    (void)set_error(error,
-                    "%s is not an audit build of C or C++; build it with 'mapwise cc' or 'mapwise "
-                    "c++' in place "
-                    "of the compiler, as in: make CC=mapwise-cc. Fortran cannot be fixed yet",
-                    command[0]);
+    (void)set_error(
+        error,
+        "%s is not an audit build of C or C++; build it with 'mapwise cc' or 'mapwise "
+        "c++' in place of the compiler, as in: make CC=mapwise-cc. Fortran cannot be fixed",
+        command[0]);
     return NULL;
   }
   FOR_EACH(const struct build_record, record, build->records) {

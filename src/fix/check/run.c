@@ -9,16 +9,18 @@
 #include <unistd.h>
 
 /* A pipe that stays silent for this long is taken to be one that the program does not read. */
-enum { INPUT_WAIT_MS = 300 };
+enum { INPUT_WAIT_MS = 500, LONGEST_INPUT = 1 << 30 };
 
 bool runner_keep_input(struct runner *runner, GError **error) {
   g_autoptr(GString) input = g_string_new(NULL);
-  struct pollfd source = {STDIN_FILENO, POLLIN};
+  bool is_terminal = isatty(STDIN_FILENO);
+  runner->input_was_silent =
+      !is_terminal && poll(&(struct pollfd){STDIN_FILENO, POLLIN}, 1, INPUT_WAIT_MS) <= 0;
   char buffer[1 << 16];
-  if (!isatty(STDIN_FILENO) && poll(&source, 1, INPUT_WAIT_MS) > 0)
-    for (ssize_t count;
-         input->len < 1U << 30 && (count = read(STDIN_FILENO, buffer, sizeof buffer)) > 0;)
-      g_string_append_len(input, buffer, count);
+  for (ssize_t count; !is_terminal && !runner->input_was_silent &&
+                      (count = read(STDIN_FILENO, buffer, sizeof buffer)) > 0;)
+    if (g_string_append_len(input, buffer, count)->len > LONGEST_INPUT)
+      return set_error(error, "standard input holds more than 1 GiB; choose a smaller input");
   runner->input = g_build_filename(runner->folder, "input", NULL);
   return g_file_set_contents_full(runner->input, input->str, (gssize)input->len, 0, 0600, error);
 }

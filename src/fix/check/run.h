@@ -9,8 +9,9 @@ struct runner {
   const char *mapwise; /* The command, whose `audit` does the work. */
   char **command;
   unsigned program_index;
-  const char *folder; /* For files of our own. */
-  char *input;        /* A file that holds what standard input had. */
+  const char *folder;    /* For files of our own. */
+  char *input;           /* A file that holds what standard input had. */
+  bool input_was_silent; /* It was an open pipe with nothing in it. */
 };
 
 struct audited_run {

@@ -23,9 +23,8 @@ const struct value *call_unknown(struct interpreter *in, const struct call *call
     escape(in, call->arguments[i], reason);
   if (call->result)
     escape(in, call->result, reason);
-  if (!call->function ||
-      (!call->function->system_header && !call->function->body && !call->function->owner))
-    expose_globals(in, "is a global variable, which a function outside the audit build may use");
+  expose_globals(in, call->function,
+                 "is a global variable, which a function outside the audit build may use");
   forget_escaped(in);
   return call->result;
 }

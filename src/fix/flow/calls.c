@@ -1,43 +1,5 @@
-/* Calls, jumps, and the lives of variables. */
+/* Calls, whether the function is followed or belongs to a library. */
 #include "fix/flow/interpreter.h"
-
-void jump_to(struct interpreter *in, const void *target, const struct value *value) {
-  const struct jump jump = {target, in->path, value};
-  if (in->path.step)
-    g_array_append_val(in->frame->jumps, jump);
-  in->path.step = NULL;
-}
-
-const struct value *land_jumps(struct interpreter *in, const void *target, unsigned first) {
-  const struct value *value = NULL;
-  bool any = false;
-  for (unsigned i = first; i < in->frame->jumps->len; i++) {
-    const struct jump jump = g_array_index(in->frame->jumps, struct jump, i);
-    if (jump.target != target)
-      continue;
-    in->path = join_paths(in, in->path, jump.path);
-    if (!any || !jump.path.out_of_memory)
-      value = any ? join_values(value, jump.value) : jump.value;
-    any |= !jump.path.out_of_memory;
-  }
-  return value;
-}
-
-void declare(struct interpreter *in, const struct source_variable *variable) {
-  in->scope = g_memdup2(&(struct scope){variable, in->scope}, sizeof *in->scope);
-}
-
-void leave_scope(struct interpreter *in, const struct scope *outer) {
-  for (const struct scope *scope = in->scope; scope && scope != outer; scope = scope->next) {
-    if (scope->variable->is_static || !in->path.step)
-      continue;
-    const struct value *address = address_of_variable(in, scope->variable);
-    destroy(in, address, scope->variable->type);
-    FOR_EACH(const struct memory_cell, cell, address->objects[0]->cells) {
-      in->path.store = store_set(in->path.store, cell, cell->initial);
-    }
-  }
-}
 
 static void bind_parameters(struct interpreter *in, const struct call *call) {
   for (unsigned i = 0; i < MAX(call->count, call->function->parameters->len); i++) {
@@ -56,6 +18,16 @@ static void bind_parameters(struct interpreter *in, const struct call *call) {
   }
 }
 
+static void charge_host_work(struct interpreter *in, struct function *function, size_t work) {
+  work += GPOINTER_TO_SIZE(g_hash_table_lookup(in->host_work, function));
+  g_hash_table_insert(in->host_work, function, GSIZE_TO_POINTER(work));
+  if (work > MOST_HOST_WORK && !function->obstacle) {
+    function->obstacle = "has too many chains of calls to follow";
+
+    in->lessons++;
+  }
+}
+
 static const struct value *follow_call(struct interpreter *in, const struct call *call) {
   struct function *function = call->function;
   GHashTable **contexts = (GHashTable **)kept_for(in, call->node);
@@ -69,6 +41,7 @@ static const struct value *follow_call(struct interpreter *in, const struct call
       jumps};
   const struct scope *scope = in->scope;
   struct position position = in->position;
+  size_t work = in->work, mappings = in->flow->mappings->len;
   in->frame = &frame;
   in->scope = NULL;
   bind_parameters(in, call);
@@ -79,6 +52,8 @@ static const struct value *follow_call(struct interpreter *in, const struct call
   if (function->result->is_lambda)
     escape(in, value, "is used by a lambda that outlives its function");
   leave_scope(in, NULL);
+  if (in->work - work > COSTLY_CALL && in->flow->mappings->len == mappings)
+    charge_host_work(in, function, in->work - work);
   in->frame = frame.caller;
   in->scope = scope;
   in->position = position;
@@ -90,7 +65,9 @@ static const struct value *call_lambda(struct interpreter *in, const struct call
   if (!may_follow_lambda(in, type))
     return call_unknown(in, call);
   const struct store *outside = enter_lambda(in, type->lambda);
-  const struct value *result = follow_call(in, call);
+  struct call body = *call;
+  body.self = captured_this(in, type->lambda);
+  const struct value *result = follow_call(in, &body);
   leave_lambda(in, type->lambda, outside);
   return result;
 }
@@ -127,7 +104,7 @@ static const struct value *call_directly(struct interpreter *in, const struct ca
   if (obstacle) {
     const char *reason = g_strdup_printf("is used by %s, which %s", function->name, obstacle);
     struct position position = in->position;
-    in->position = function->obstacle ? function->obstacle_position : position;
+    in->position = function->obstacle_position.file ? function->obstacle_position : position;
     abandon_function(in, function, reason);
     escape(in, call->self, reason);
     for (unsigned i = 0; i < call->count; i++)
@@ -182,81 +159,4 @@ const struct value *call_function(struct interpreter *in, const struct call *cal
   in->guarded = guarded;
   in->path = end;
   return result;
-}
-
-static void call_member(struct interpreter *in, const struct value *address,
-                        struct function *function) {
-  /* The call has no node, so the function stands for one. */
-  void **kept = kept_for(in, function);
-  if (!*kept)
-    *kept = g_memdup2(&(struct syntax){CALL_NODE, in->position, function->result},
-                      sizeof(struct syntax));
-  call_function(in, &(struct call){*kept, function, address});
-}
-
-void construct_by_default(struct interpreter *in, const struct value *address,
-                          const struct type *type) {
-  if (type->irregular)
-    escape(in, address, "is in a class whose layout is not followed");
-  if (type->kind == VECTOR_TYPE) {
-    construct_vector(in, address, type, poly_number(0));
-  } else if (type->kind == ARRAY_TYPE &&
-             (type->element->kind == RECORD_TYPE || is_aggregate(type->element))) {
-    construct_by_default(in, moved_by(address, poly_unknown()), type->element);
-  } else if (type->default_constructor) {
-    call_member(in, address, type->default_constructor);
-  } else if (type->kind == RECORD_TYPE) {
-    if (type->base)
-      construct_by_default(in, address, type->base);
-    const struct value *self = in->frame->self;
-    in->frame->self = address;
-    FOR_EACH(const struct member, field, type->fields) {
-      in->initialize(in, moved_by(address, poly_number(field->offset)), field->type,
-                     field->initializer);
-    }
-    in->frame->self = self;
-  }
-}
-
-/* Whether a type holds a std::unique_ptr to a class, as the nodes of a list do without end. */
-static bool owns_objects(const struct type *type) {
-  bool owns = (type->owned && type->owned->holds_pointers) ||
-              (type->base && owns_objects(type->base)) ||
-              (type->kind == ARRAY_TYPE && owns_objects(type->element));
-  for (unsigned i = 0; type->fields && i < type->fields->len; i++)
-    owns |= owns_objects(((const struct member *)type->fields->pdata[i])->type);
-  return owns;
-}
-
-/* A vector or a std::unique_ptr. What was moved to a function's result lives on. */
-static void destroy_owner(struct interpreter *in, const struct value *address,
-                          const struct type *type) {
-  const struct value *memory = store_load(in->path.store, address, true);
-  if (!memory->count)
-    return;
-  if (type->kind == HANDLE_TYPE && (!type->owned || owns_objects(type->owned)))
-    escape(in, memory, "is owned by a std::unique_ptr whose deleter is not followed");
-  else if (type->owned)
-    destroy(in, memory, type->owned);
-  add_step(in, MOVE_STEP, memory, NULL);
-  if (type->kind == VECTOR_TYPE && address->count && address->objects[0]->variable &&
-      address->objects[0]->variable->type == type)
-    release(in, memory);
-}
-
-void destroy(struct interpreter *in, const struct value *address, const struct type *type) {
-  if (type->kind == VECTOR_TYPE ||
-      (type->kind == HANDLE_TYPE && strstr(type->spelling, "unique_ptr"))) {
-    destroy_owner(in, address, type);
-  } else if (type->kind == ARRAY_TYPE && is_aggregate(type->element)) {
-    destroy(in, moved_by(address, poly_unknown()), type->element);
-  } else if (type->kind == RECORD_TYPE) {
-    if (type->destructor)
-      call_member(in, address, type->destructor);
-    FOR_EACH(const struct member, field, type->fields) {
-      destroy(in, moved_by(address, poly_number(field->offset)), field->type);
-    }
-    if (type->base)
-      destroy(in, address, type->base);
-  }
 }

@@ -93,7 +93,7 @@ static void read_implicit(struct interpreter *in, const struct syntax *node, GPt
 
 /* The clauses of a macro's directive are not read, so whatever they name is left alone. */
 static void abandon_named(struct interpreter *in, const char *directive) {
-  g_auto(GStrv) words = g_regex_split_simple("\\W+", directive, 0, 0);
+  g_auto(GStrv) words = words_in(directive);
   for (char **word = words; *word; word++) {
     const struct source_variable *variable = find_variable(in->flow->program, in->scope, *word);
     if (variable && variable->type->kind != INTEGER_TYPE)

@@ -36,10 +36,20 @@ void escape(struct interpreter *in, const struct value *pointer, const char *rea
   }
 }
 
-void expose_globals(struct interpreter *in, const char *reason) {
-  FOR_EACH(const struct syntax, declaration, in->flow->program->globals) {
-    if (declaration->variable->is_exported && !declaration->variable->type->is_const)
-      escape(in, address_of_variable(in, declaration->variable), reason);
+/* A library that was written without the program knows none of its names. */
+static bool may_name_globals(const struct function *function) {
+  return !function->body && !function->system_header && !function->owner &&
+         !text_matches("^(P?MPI_|H5|fftw[fl]?_|nc_|gsl_|cblas_|LAPACKE_)", function->name);
+}
+
+void expose_globals(struct interpreter *in, const struct function *function, const char *reason) {
+  const struct program *program = in->flow->program;
+  for (unsigned i = 0; (!function || may_name_globals(function)) && i < program->globals->len;
+       i++) {
+    const struct source_variable *variable =
+        ((const struct syntax *)program->globals->pdata[i])->variable;
+    if ((variable->is_exported || program->exports_functions) && !variable->type->is_const)
+      escape(in, address_of_variable(in, variable), reason);
   }
 }
 
@@ -76,14 +86,13 @@ void abandon_code(struct interpreter *in, const struct syntax *node, const char 
 void abandon_function(struct interpreter *in, struct function *function, const char *reason) {
   if (!g_hash_table_add(in->flow->unfollowed, function))
     return;
-  if (function->obstacle)
+  if (function->obstacle_position.file)
     g_array_append_vals(
         in->flow->obstacles,
         &(struct obstacle){g_strdup_printf("%s %s", function->name, function->obstacle),
                            function->obstacle_position},
         1);
-  if (!function->body && !function->system_header && !function->owner)
-    expose_globals(in, reason);
+  expose_globals(in, function, reason);
   /* A macro's directive may name any variable. */
   FOR_EACH(const struct syntax, declaration, in->flow->program->globals) {
     if (function->obstacle && strstr(function->obstacle, "macro"))

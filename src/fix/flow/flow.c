@@ -61,7 +61,9 @@ struct flow *follow_program(const struct program *program) {
                            .frame = &frame,
                            .enclosing = g_ptr_array_new(),
                            .escaped = g_ptr_array_new(),
+                           .host_work = g_hash_table_new(NULL, NULL),
                            .run = run_statement,
+                           .call = call_function,
                            .initialize = initialize};
   static const struct flow_step start;
   unsigned lessons = 0;

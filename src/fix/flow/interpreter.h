@@ -5,6 +5,8 @@
 
 /* Expressions that are evaluated before the program is refused. */
 enum { MOST_WORK = 5000000 };
+/* A function that offloads nothing is given up once its costly calls have taken that many. */
+enum { COSTLY_CALL = 5000, MOST_HOST_WORK = MOST_WORK / 20 };
 
 /* A point on the paths through the program. */
 struct path {
@@ -28,6 +30,8 @@ struct frame {
   GArray *jumps;
 };
 
+struct call;
+
 struct interpreter {
   struct flow *flow;
   struct path path;
@@ -41,9 +45,11 @@ struct interpreter {
   const struct store **unwound; /* What a `catch` may find. */
   unsigned lessons;             /* Counts what is learned that earlier steps should have known. */
   size_t work;
+  GHashTable *host_work; /* By function. */
 
-  /* For the files below that come back to statements and expressions. */
+  /* For the files below that come back to statements, calls and expressions. */
   struct visit *(*run)(struct interpreter *in, const struct syntax *statement, bool conditional);
+  const struct value *(*call)(struct interpreter *in, const struct call *call);
   void (*initialize)(struct interpreter *in, const struct value *address, const struct type *type,
                      const struct syntax *initializer);
 };
@@ -72,6 +78,9 @@ struct flow_step *add_step(struct interpreter *in, enum flow_step_kind kind,
                            const struct value *pointer, poly size);
 void stop_path(struct interpreter *in, enum flow_step_kind kind);
 struct path join_paths(struct interpreter *in, struct path a, struct path b);
+void jump_to(struct interpreter *in, const void *target, const struct value *value);
+/* Joins the paths that jumped to a target, from jump number `first` on, and their values. */
+const struct value *land_jumps(struct interpreter *in, const void *target, unsigned first);
 /* The place for something that is kept for a node in this chain of calls. */
 void **kept_for(struct interpreter *in, const void *node);
 const struct value *address_of_variable(struct interpreter *in,
@@ -86,7 +95,8 @@ void escape(struct interpreter *in, const struct value *pointer, const char *rea
 void abandon_code(struct interpreter *in, const struct syntax *node, const char *reason);
 void abandon_function(struct interpreter *in, struct function *function, const char *reason);
 void abandon_type(struct interpreter *in, const struct type *type, const char *reason);
-void expose_globals(struct interpreter *in, const char *reason);
+/* Lets escape what a function outside the audit build can reach by name; it is NULL if unknown. */
+void expose_globals(struct interpreter *in, const struct function *function, const char *reason);
 
 /* memory.c */
 poly size_of(struct interpreter *in, const struct type *type);
@@ -135,6 +145,7 @@ void swap_objects(struct interpreter *in, const struct value *a, const struct va
 /* lambdas.c */
 const struct value *make_lambda(struct interpreter *in, const struct syntax *lambda);
 bool may_follow_lambda(const struct interpreter *in, const struct type *type);
+const struct value *captured_this(struct interpreter *in, const struct syntax *lambda);
 /* Returns the store that leave_lambda() needs. */
 const struct store *enter_lambda(struct interpreter *in, const struct syntax *lambda);
 void leave_lambda(struct interpreter *in, const struct syntax *lambda, const struct store *outside);
@@ -148,17 +159,16 @@ const struct value *call_c_library(struct interpreter *in, const struct call *ca
 const struct value *argument_value(struct interpreter *in, const struct call *call, unsigned index);
 const struct value *call_cplusplus_library(struct interpreter *in, const struct call *call);
 
-/* calls.c */
-const struct value *call_function(struct interpreter *in, const struct call *call);
+/* lifetimes.c */
 void construct_by_default(struct interpreter *in, const struct value *address,
                           const struct type *type);
 void destroy(struct interpreter *in, const struct value *address, const struct type *type);
 void declare(struct interpreter *in, const struct source_variable *variable);
 /* Ends the lives of the variables that were declared after `outer`. */
 void leave_scope(struct interpreter *in, const struct scope *outer);
-void jump_to(struct interpreter *in, const void *target, const struct value *value);
-/* Joins the paths that jumped to a target, from jump number `first` on, and their values. */
-const struct value *land_jumps(struct interpreter *in, const void *target, unsigned first);
+
+/* calls.c */
+const struct value *call_function(struct interpreter *in, const struct call *call);
 
 /* make_unique.c */
 /* NULL if the call is none of std::make_unique, or cannot be followed. */
@@ -183,6 +193,12 @@ void read_clauses(struct interpreter *in, const struct syntax *node, GPtrArray *
 
 /* directives.c */
 void run_directive(struct interpreter *in, const struct syntax *node);
+
+/* exceptions.c */
+void run_try(struct interpreter *in, const struct syntax *node);
+
+/* inactive.c */
+void run_inactive(struct interpreter *in, const struct syntax *node);
 
 /* statements.c */
 struct visit *run_statement(struct interpreter *in, const struct syntax *node, bool conditional);

@@ -17,6 +17,11 @@ const struct value *make_lambda(struct interpreter *in, const struct syntax *lam
   const struct value *value = pointer_value(object_for(in->flow, lambda));
   for (unsigned i = 0; i < lambda->count; i++) {
     const struct syntax *name = lambda->children[i];
+    if (name->kind == THIS_NODE) {
+      set_cell(in, cell_of_copy(in, lambda, i), as_pointer(in->frame->self));
+      value = join_values(value, in->frame->self);
+      continue;
+    }
     if (name->number)
       set_cell(in, cell_of_copy(in, lambda, i),
                store_get(in->path.store, cell_of_variable(in, name)));
@@ -32,6 +37,13 @@ const struct value *make_lambda(struct interpreter *in, const struct syntax *lam
 
 bool may_follow_lambda(const struct interpreter *in, const struct type *type) {
   return type->lambda && !object_for(in->flow, type->lambda)->escaped;
+}
+
+const struct value *captured_this(struct interpreter *in, const struct syntax *lambda) {
+  for (unsigned i = 0; i < lambda->count; i++)
+    if (lambda->children[i]->kind == THIS_NODE)
+      return store_get(in->path.store, cell_of_copy(in, lambda, i));
+  return NULL;
 }
 
 const struct store *enter_lambda(struct interpreter *in, const struct syntax *lambda) {

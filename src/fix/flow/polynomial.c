@@ -255,6 +255,18 @@ static bool depends_on(poly a, const struct symbol *symbol) {
   return false;
 }
 
+bool poly_may_trap(poly a) {
+  FOR_EACH_FACTOR(factor, a) {
+    const struct symbol *symbol = *factor;
+    int64_t divisor = 0;
+    if (symbol->operation &&
+        ((strchr("/%", *symbol->operation) && !poly_is_number(symbol->right, &divisor)) ||
+         poly_may_trap(symbol->left) || poly_may_trap(symbol->right)))
+      return true;
+  }
+  return false;
+}
+
 bool poly_split(poly a, const struct symbol *symbol, poly *slope, poly *rest) {
   poly divisor = poly_of_term(&(struct term){1, {symbol}});
   *slope = *rest = poly_number(0);

@@ -61,6 +61,8 @@ const struct symbol *poly_symbol(poly a);
 unsigned poly_age(poly a);
 /* Whether `a` may be `number`, to judge by the common divisor of its coefficients. */
 bool poly_may_be(poly a, int64_t number);
+/* Whether computing it may divide by 0. */
+bool poly_may_trap(poly a);
 /* Writes `a` as slope * symbol + rest, if it is linear in that symbol. */
 bool poly_split(poly a, const struct symbol *symbol, poly *slope, poly *rest);
 /* Whether a <= b is certain, given that `size`, which may be NULL, is not negative. */

@@ -102,66 +102,6 @@ static void run_jump(struct interpreter *in, const struct syntax *node) {
   }
 }
 
-/* Whether main() is over once a handler of this `try` returns, or with `falls_through`, ends. */
-static bool ends_main(const struct interpreter *in, bool falls_through) {
-  const struct visit *outer = in->visit->parent;
-  if (in->frame->function != in->flow->program->main)
-    return false;
-  return in->visit->is_body ||
-         (outer->is_body &&
-          (!falls_through || outer->node->children[outer->node->count - 1] == in->visit->node));
-}
-
-/* An exception skips what ends a region. That is harmless only if the program then ends. */
-static void run_try(struct interpreter *in, const struct syntax *node) {
-  const struct store *unwound = in->path.store, **outer = in->unwound;
-  const struct flow_step *start = in->path.step;
-  unsigned first_mapping = in->flow->mappings->len;
-  bool in_handler = in->in_handler, goes_on = false;
-  in->unwound = &unwound;
-  run_statement(in, node->children[0], true);
-  if ((in->unwound = outer))
-    *outer = store_join(*outer, unwound);
-  struct path end = in->path;
-  in->in_handler = true;
-  for (unsigned i = 1; i < node->count; i++) {
-    in->path = (struct path){unwound, start};
-    const struct visit *handler = run_statement(in, node->children[i], true);
-    goes_on |= !ends_main(in, in->path.step) && (in->path.step || (handler && handler->exits));
-    end = join_paths(in, end, in->path);
-  }
-  in->in_handler = in_handler;
-  in->path = end;
-  for (unsigned i = first_mapping; goes_on && i < in->flow->mappings->len; i++)
-    block_objects(((struct map_item *)in->flow->mappings->pdata[i])->pointer,
-                  "is mapped where an exception may be caught", node->position);
-}
-
-/* Another build may compile these lines, so they are taken to use whatever they name. */
-static void run_inactive(struct interpreter *in, const struct syntax *node) {
-  g_auto(GStrv) words = words_at(node->position);
-  g_autofree char *text = text_at(node->position);
-  g_autoptr(GPtrArray) objects = g_ptr_array_new();
-  in->guarded = true;
-  for (char **word = words; *word; word++) {
-    const struct source_variable *variable = find_variable(in->flow->program, in->scope, *word);
-    g_ptr_array_set_size(objects, 0);
-    find_reachable(in,
-                   variable                       ? address_of_variable(in, variable)
-                   : g_str_has_suffix(*word, "_") ? in->frame->self
-                                                  : NULL,
-                   objects);
-    g_autofree char *only_read = g_strdup_printf(
-        "\\b%s\\b(?! ?(\\[([^][]|(?1))*\\])++ ?+(?![-+*/|&^]?=[^=]|\\+\\+|--|\\.|->))", *word);
-    bool writes = objects->len && g_regex_match_simple(only_read, text, G_REGEX_RAW, 0);
-    FOR_EACH(struct object, object, objects) {
-      add_step(in, READ_STEP, pointer_value(object), NULL);
-      if (writes)
-        add_step(in, WRITE_STEP, pointer_value(object), NULL);
-    }
-  }
-}
-
 static void run_by_kind(struct interpreter *in, const struct syntax *node) {
   const struct scope *scope = in->scope;
   switch (node->kind) {

@@ -87,3 +87,25 @@ poly size_at(const struct flow *flow, struct moment moment, const struct type *t
                                              : poly_unknown();
   return poly_multiply(length, size_at(flow, moment, type->element));
 }
+
+void jump_to(struct interpreter *in, const void *target, const struct value *value) {
+  const struct jump jump = {target, in->path, value};
+  if (in->path.step)
+    g_array_append_val(in->frame->jumps, jump);
+  in->path.step = NULL;
+}
+
+const struct value *land_jumps(struct interpreter *in, const void *target, unsigned first) {
+  const struct value *value = NULL;
+  bool any = false;
+  for (unsigned i = first; i < in->frame->jumps->len; i++) {
+    const struct jump jump = g_array_index(in->frame->jumps, struct jump, i);
+    if (jump.target != target)
+      continue;
+    in->path = join_paths(in, in->path, jump.path);
+    if (!any || !jump.path.out_of_memory)
+      value = any ? join_values(value, jump.value) : jump.value;
+    any |= !jump.path.out_of_memory;
+  }
+  return value;
+}

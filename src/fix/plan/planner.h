@@ -3,7 +3,7 @@
 
 #include "fix/plan/plan.h"
 
-enum { MOST_OBJECTS = 32, MOST_GUARDS = 3 };
+enum { MOST_OBJECTS = 32, MOST_GUARDS = 3, MOST_REQUIREMENTS = 4 };
 
 /* Guesses that rank plans: how often a loop runs, a branch with a kernel and a branch without one,
  * and what a part of an array and an allocation cost against a copy of the whole. */
@@ -46,9 +46,12 @@ static inline struct viewpoint view_before(const struct flow *flow, const struct
 /* When and where a region maps. If it does not, the clauses within it copy as they always did. */
 struct selectors {
   poly device; /* NULL for the default. */
-  poly conditions[MOST_GUARDS];
-  const struct counter *loops[MOST_GUARDS]; /* Each must run. */
-  unsigned condition_count, loop_count;
+  /* The innermost first. Each is a value that must not be 0, or a loop that must run. */
+  struct requirement {
+    poly condition;
+    const struct counter *loop;
+  } requirements[MOST_REQUIREMENTS];
+  unsigned count;
   const char *loop_test; /* The condition of the region's own loop, as it is first tested. */
 };
 
@@ -59,6 +62,7 @@ struct name {
   const struct value *value;
   bool is_member;  /* A directive needs a variable instead. */
   bool is_array;   /* It is no pointer, so that its name alone means all of it. */
+  bool is_wide;    /* An integer of 64 bits. */
   bool may_throw;  /* It calls a method of the user's. */
   GSList *getters; /* New ones that it calls. */
 };
@@ -146,7 +150,7 @@ void find_liveness(const struct flow *flow, struct planned_array *array);
 /* The directions that a use needs if no region is around it. */
 void needed_directions(const struct array_use *use, bool *to, bool *from);
 
-/* updates.c */
+/* attempt.c */
 /* A place where the host uses an array within a region. */
 struct update {
   const struct visit *visit;
@@ -179,6 +183,8 @@ struct attempt {
 };
 const char *statement_key(const struct visit *visit);
 unsigned setbacks_at(const struct planner *planner, const struct visit *visit);
+bool may_edit(const struct planner *planner, const struct visit *visit);
+/* The same, but not for lines that #if leaves out. */
 bool takes_directives(const struct planner *planner, const struct visit *visit);
 /* How often a statement is guessed to run. */
 double frequency_of(const struct planned_array *array, const struct visit *visit);
@@ -186,6 +192,12 @@ double frequency_of(const struct planned_array *array, const struct visit *visit
 /* The objects of the resident that a pointer is sure to point to, or 0. */
 uint32_t certain_in(const struct attempt *attempt, const struct value *pointer);
 bool give_up(struct attempt *attempt, const char *reason, struct position position);
+
+/* update_items.c */
+bool add_whole_update(struct attempt *attempt, struct update update, const struct flow_step *step);
+bool add_updates(struct attempt *attempt, struct update update, GPtrArray *accesses, bool in_parts);
+
+/* updates.c */
 bool place_updates(struct attempt *attempt);
 
 /* transfers.c */

@@ -50,8 +50,7 @@ static bool add_ends(struct attempt *attempt, struct resident *resident) {
     FOR_EACH(const struct visit, tail, attempt->tails) {
       const struct visit *place =
           tail->node->kind == BLOCK_NODE &&
-                  takes_directives(attempt->planner, tail->children->pdata[0]) &&
-                  ((const struct visit *)tail->children->pdata[0])->node->kind != INACTIVE_NODE
+                  takes_directives(attempt->planner, tail->children->pdata[0])
               ? tail->children->pdata[0]
               : tail;
       if (!spell_end(attempt, resident, tail, tail->before, &end))

@@ -5,7 +5,9 @@
  * allocation is known to hold it. Otherwise the region gets the conditions of the kernel. */
 static bool may_map_early(struct attempt *attempt, const struct array_use *use) {
   struct range range = use->mapping->section;
-  bool allocated = !use->mapping->pointer->maybe_unset;
+  struct range wanted = attempt->region->section.range;
+  bool allocated = !use->mapping->pointer->maybe_unset && !poly_may_trap(wanted.start) &&
+                   !poly_may_trap(wanted.end);
   FOR_EACH(const struct resident, resident, attempt->residents) {
     for (unsigned i = 0; i < resident->pointer->count; i++) {
       poly size = allocated_size(resident->pointer->objects[i], attempt->region->first->before);

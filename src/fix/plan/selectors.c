@@ -5,17 +5,20 @@ static bool is_known_before(const struct attempt *attempt, poly value) {
   return value && poly_age(value) < attempt->region->first->clock;
 }
 
+static bool add_requirement(struct selectors *selectors, struct requirement requirement) {
+  if (selectors->count == MOST_REQUIREMENTS)
+    return false;
+  selectors->requirements[selectors->count++] = requirement;
+  return true;
+}
+
 static bool require(struct attempt *attempt, poly condition) {
-  struct selectors *selectors = &attempt->selectors;
   if (!is_known_before(attempt, condition))
     return false;
-  for (unsigned i = 0; i < selectors->condition_count; i++)
-    if (poly_equal(selectors->conditions[i], condition))
+  for (unsigned i = 0; i < attempt->selectors.count; i++)
+    if (poly_same(attempt->selectors.requirements[i].condition, condition))
       return true;
-  if (selectors->condition_count == MOST_GUARDS)
-    return false;
-  selectors->conditions[selectors->condition_count++] = condition;
-  return true;
+  return add_requirement(&attempt->selectors, (struct requirement){condition});
 }
 
 bool share_selectors(struct attempt *attempt) {
@@ -83,14 +86,9 @@ static bool require_iteration(struct attempt *attempt, const struct visit *loop)
   struct selectors *selectors = &attempt->selectors;
   const struct counter *counter = &loop->counter;
   if (counter->symbol && is_known_before(attempt, counter->low) &&
-      is_known_before(attempt, counter->high)) {
-    if (poly_at_most(poly_add(counter->low, poly_number(1)), counter->high, NULL))
-      return true;
-    if (selectors->loop_count == MOST_GUARDS)
-      return false;
-    selectors->loops[selectors->loop_count++] = counter;
-    return true;
-  }
+      is_known_before(attempt, counter->high))
+    return poly_at_most(poly_add(counter->low, poly_number(1)), counter->high, NULL) ||
+           add_requirement(selectors, (struct requirement){.loop = counter});
   const struct syntax *test = loop->node->children[1];
   if (loop->node->kind != LOOP_NODE)
     return loop->node->kind == DO_NODE;

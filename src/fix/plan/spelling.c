@@ -11,7 +11,7 @@ struct speller {
 };
 
 /* The oldest variable with that very value, or else a member. */
-static const char *name_integer(struct speller *speller, poly number) {
+static const struct name *find_integer(const struct speller *speller, poly number) {
   const struct name *best = NULL;
   for (unsigned i = 0; i < speller->integers->len; i++) {
     const struct name *name = &g_array_index(speller->integers, struct name, i);
@@ -21,6 +21,11 @@ static const char *name_integer(struct speller *speller, poly number) {
          (best->getters && (!name->getters || strlen(name->text) < strlen(best->text)))))
       best = name;
   }
+  return best;
+}
+
+static const char *name_integer(struct speller *speller, poly number) {
+  const struct name *best = find_integer(speller, number);
   if (!best)
     return NULL;
   speller->getters = g_slist_concat(speller->getters, g_slist_copy(best->getters));
@@ -47,14 +52,26 @@ static const char *spell_symbol(struct speller *speller, const struct symbol *sy
   return left && right ? g_strdup_printf("%s %s %s", left, symbol->operation, right) : NULL;
 }
 
+/* The program may have multiplied in a wider type than that of the names. */
+static bool may_overflow(const struct speller *speller, const struct term *term) {
+  for (unsigned i = 0; i < 2; i++) {
+    if (!term->factors[i] || term->factors[i]->is_known)
+      return false;
+    const struct name *name =
+        find_integer(speller, poly_of_term(&(struct term){1, {term->factors[i]}}));
+    if (name && name->is_wide && !term->factors[2])
+      return false;
+  }
+  return true;
+}
+
 static bool append_term(struct speller *speller, GString *text, struct term term) {
   if (term.coefficient < 0 || text->len)
     g_string_append(text, !text->len ? "-" : term.coefficient < 0 ? " - " : " + ");
   int64_t coefficient = ABS(term.coefficient);
   term.coefficient = 1;
   const char *product = term.factors[1] ? name_integer(speller, poly_of_term(&term)) : NULL;
-  /* The program may have multiplied in a wider type. */
-  if (!product && term.factors[1] && !term.factors[0]->is_known && !term.factors[1]->is_known)
+  if (!product && may_overflow(speller, &term))
     g_string_append(text, "(long)");
   if (coefficient != 1 || !term.factors[0])
     g_string_append_printf(text, "%" PRId64 "%s", coefficient, term.factors[0] ? " * " : "");
@@ -181,12 +198,18 @@ static const char *spell_selectors(struct speller *speller, const struct name *n
   g_autoptr(GString) all = g_string_new(NULL);
   if (name->value->maybe_null)
     add_condition(all, " && ", name->text);
-  bool spelled = add_guards(speller, all, " && ", selectors->loops, selectors->loop_count) &&
-                 add_guards(speller, all, " && ", section->guards, section->guard_count);
-  for (unsigned i = 0; i < selectors->condition_count; i++)
-    spelled &= add_condition(all, " && ", spell(speller, selectors->conditions[i]));
   if (selectors->loop_test)
-    add_condition(all, " && ", all->len ? bracketed(selectors->loop_test) : selectors->loop_test);
+    add_condition(all, " && ",
+                  strstr(selectors->loop_test, "||") || strchr(selectors->loop_test, '?')
+                      ? bracketed(selectors->loop_test)
+                      : selectors->loop_test);
+  bool spelled = true;
+  for (unsigned i = selectors->count; i-- > 0;) {
+    struct requirement next = selectors->requirements[i];
+    spelled &= add_condition(
+        all, " && ", next.loop ? spell_guard(speller, next.loop) : spell(speller, next.condition));
+  }
+  spelled &= add_guards(speller, all, " && ", section->guards, section->guard_count);
   if (all->len)
     g_string_append_c(g_string_prepend(all, " if("), ')');
   const char *device = selectors->device ? spell(speller, selectors->device) : NULL;

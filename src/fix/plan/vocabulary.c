@@ -34,10 +34,10 @@ static void add_pointer(struct vocabulary *all, struct access_path path,
       1);
 }
 
-static void add_integer(struct vocabulary *all, struct access_path path) {
+static void add_integer(struct vocabulary *all, struct access_path path, int64_t size) {
   const struct value *value = store_load(all->view.moment.store, path.address, false);
   g_array_append_vals(all->integers,
-                      &(struct name){path.text, NULL, value, path.depth,
+                      &(struct name){path.text, NULL, value, path.depth, .is_wide = size >= 8,
                                      .may_throw = path.may_throw, .getters = path.getters},
                       1);
 }
@@ -67,7 +67,7 @@ static void add_accessor(struct vocabulary *all, struct access_path object,
       (is_reference || member->type->kind == INTEGER_TYPE || member->type->kind == POINTER_TYPE))
     add_names(all, path, member->type);
   else if (member != result && is_vector && strcmp(result->function->name, "size") == 0)
-    add_integer(all, followed_by(path, "", length_of(path.address)));
+    add_integer(all, followed_by(path, "", length_of(path.address)), method->result->size);
   else if (member != result && (is_vector || member->type->owned) &&
            method->result->kind == POINTER_TYPE &&
            text_matches("^(data|get)$", result->function->name))
@@ -140,7 +140,7 @@ static void add_array(struct vocabulary *all, struct access_path path, const str
 
 static void add_names(struct vocabulary *all, struct access_path path, const struct type *type) {
   if (type->kind == INTEGER_TYPE) {
-    add_integer(all, path);
+    add_integer(all, path, type->size);
   } else if (type->kind == REFERENCE_TYPE) {
     path.address = store_load(all->view.moment.store, path.address, true);
     path.depth += type->element->kind != RECORD_TYPE;
@@ -154,7 +154,7 @@ static void add_names(struct vocabulary *all, struct access_path path, const str
     add_pointee(all, path, type->owned);
   } else if (type->kind == VECTOR_TYPE) {
     add_pointer(all, followed_by(path, ".data()", path.address), type->element);
-    add_integer(all, followed_by(path, ".size()", length_of(path.address)));
+    add_integer(all, followed_by(path, ".size()", length_of(path.address)), sizeof(size_t));
   } else if (type->kind == ARRAY_TYPE && !strstr(type->spelling, "std::array")) {
     add_array(all, path, type);
   } else if (type->kind == ARRAY_TYPE) {

@@ -118,8 +118,7 @@ struct syntax *read_lambda(struct reader *reader, CXCursor cursor, struct syntax
   for (unsigned i = 0; i < node->count; i++) {
     struct syntax *name = node->children[i];
     const struct source_variable *variable = name->variable;
-    if (name->kind == THIS_NODE)
-      return node;
+
     if (!variable || variable->is_static || variable->position.start >= node->position.start)
       continue;
     g_autofree char *by_reference = g_strdup_printf("& ?%s\\b", variable->name);

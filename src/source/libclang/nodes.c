@@ -51,3 +51,21 @@ struct syntax *member_of_this(struct reader *reader, const struct member *field)
   member->number = field->offset;
   return node_add(member, this_node(reader, position));
 }
+
+struct syntax *inactive_node(struct position lines) {
+  struct syntax *node = node_new(INACTIVE_NODE, lines, NULL);
+  GString *code = g_string_new(NULL);
+  struct position rest = {lines.file,
+                          start_of_line(lines.file, line_at(lines.file, lines.start) + 1),
+                          start_of_line(lines.file, line_at(lines.file, lines.end - 1))};
+  FOR_EACH(const struct pragma, pragma, lines.file->pragmas) {
+    if (pragma->position.start < rest.start || pragma->position.start >= rest.end)
+      continue;
+    g_string_append_printf(
+        code, "%s ", text_at((struct position){lines.file, rest.start, pragma->position.start}));
+    rest.start = pragma->position.end;
+    node->number |= pragma_offloads(pragma);
+  }
+  node->name = g_strstrip(g_string_free(g_string_append(code, text_at(rest)), false));
+  return node;
+}

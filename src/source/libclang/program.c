@@ -7,10 +7,14 @@ struct declarations {
   GArray *variables, *roots; /* Cursors. Roots run although no call may name them. */
 };
 
+static bool is_main(CXCursor function) {
+  return function.kind == CXCursor_FunctionDecl &&
+         strcmp(take_string(clang_getCursorSpelling(function)), "main") == 0;
+}
+
 static bool is_root(CXCursor function) {
   return clang_CXXMethod_isVirtual(function) || clang_Cursor_hasAttrs(function) ||
-         (function.kind == CXCursor_FunctionDecl &&
-          strcmp(take_string(clang_getCursorSpelling(function)), "main") == 0);
+         is_main(function);
 }
 
 static enum CXChildVisitResult note_declaration(CXCursor cursor, CXCursor parent,
@@ -36,6 +40,9 @@ static enum CXChildVisitResult note_declaration(CXCursor cursor, CXCursor parent
       return CXChildVisit_Continue;
     g_hash_table_insert(all->reader->definitions, (void *)key_of(cursor),
                         g_memdup2(&cursor, sizeof cursor));
+    all->reader->program->exports_functions |= cursor.kind == CXCursor_FunctionDecl &&
+                                               !is_main(cursor) &&
+                                               clang_getCursorLinkage(cursor) == CXLinkage_External;
     if (is_root(cursor))
       g_array_append_val(all->roots, cursor);
     return CXChildVisit_Continue;
@@ -63,7 +70,7 @@ static void read_root(struct reader *reader, CXCursor cursor) {
   struct function *function = function_of(reader, cursor);
   if (function->is_virtual)
     add_overrider(reader, cursor, function);
-  else if (!function->owner && strcmp(function->name, "main") == 0)
+  else if (is_main(cursor))
     reader->program->main = function;
   else if (text_matches("^[^{]*\\(\\( ?(__)?(con|de)structor", text_at(function->position)))
     g_ptr_array_add(reader->program->run_unseen, function);
@@ -83,7 +90,7 @@ static void read_unread(struct reader *reader) {
 }
 
 static void mark_on_device(struct program *program, const struct pragma *pragma, unsigned end) {
-  g_auto(GStrv) words = words_at(pragma->position);
+  g_auto(GStrv) words = words_in(text_at(pragma->position));
   FOR_EACH(const struct syntax, declaration, program->globals) {
     struct position at = declaration->position;
     declaration->variable->on_device |=

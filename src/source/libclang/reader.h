@@ -59,6 +59,7 @@ struct syntax *binary_node(const char *name, const struct type *type, struct syn
 struct syntax *address_node(struct syntax *object);
 struct syntax *this_node(struct reader *reader, struct position position);
 struct syntax *member_of_this(struct reader *reader, const struct member *field);
+struct syntax *inactive_node(struct position lines);
 struct syntax *through_reference(struct syntax *node);
 
 /* names.c. These fill in `node`, which has its position and type, or return another. */

@@ -52,7 +52,7 @@ static void add_inactive(struct reader *reader, CXCursor cursor, struct syntax *
     struct position lines = g_array_index(all, struct position, i);
     if (lines.file && lines.file == block->position.file && lines.start >= start &&
         lines.end <= end)
-      node_add(block, node_new(INACTIVE_NODE, lines, NULL));
+      node_add(block, inactive_node(lines));
   }
 }
 
