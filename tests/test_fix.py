@@ -116,6 +116,23 @@ int main(void) {{
     assert len(added) > 1 and all(len(line) <= 100 for line in added) and added[0].endswith(" \\")
 
 
+def test_host_code_that_is_too_large_to_follow_does_not_stop_the_rest(here):
+    levels = "".join(f"static double f{k + 1}(int m) {{ return m > 9 ? f{k}(m) + f{k}(m - 1) + f{k}(2) : 1; }}\n"
+                     for k in range(20))
+    here.build("audit", "static double a[999], f0(int m);\n" + levels + """
+static double f0(int m) { return m; }
+int main(int argc, char **argv) {
+  for (int step = 0; step < 9; step++) {
+    double term = f20(argc);
+#pragma omp target
+    for (int i = 0; i < 999; i++) a[i] += term;
+  }
+  return a[1] != 9;
+}
+""", "-O0")
+    assert "+#pragma omp target data map(tofrom: a)" in here.mapwise("fix", "--", "./app").stdout
+
+
 def test_device_memory_is_bounded(here):
     here.build("audit", FIXES / "two_phases.c")
 

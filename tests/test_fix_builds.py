@@ -2,7 +2,7 @@
 import os
 
 import pytest
-from conftest import BUILD, ROOT
+from conftest import BUILD, CLANG, ROOT
 
 SOURCES = {
     "include/field.h": """#pragma once
@@ -110,6 +110,57 @@ def test_apply_changes_no_file_if_one_is_protected(here):
     before = files_in(here)
     assert "cannot write lib/run.c, so no file was changed" in here.refusal("fix", "--apply", "--", "./app", input="9")
     assert files_in(here) == before
+
+
+def test_apply_changes_no_file_if_one_is_edited_meanwhile(here):
+    loop = """{
+  for (int step = 0; step < 9; step++)
+#pragma omp target map(x[0:999])
+    for (int i = 0; i < 999; i++) x[i]++;
+}
+"""
+    other = here.write("other.c", "void other(int *x) " + loop)
+    app = here.write("app.c", "#include <stdio.h>\nvoid other(int *x);\nstatic void own(int *x) " + loop + """
+int main(void) {
+  static int a[999], b[999];
+  own(a), other(b);
+  if (!fopen("ran", "wx")) fputs("/* new */\\n", fopen("other.c", "a"));
+  return a[1] - b[1];
+}
+""")
+    here.build("audit", app, other)
+    texts = app.read_text(), other.read_text() + "/* new */\n"
+    assert "other.c has changed since the program was built, so no file was changed" in \
+        here.refusal("fix", "--apply", "--", "./app")
+    assert (app.read_text(), other.read_text()) == texts
+
+
+def test_a_silent_pipe_is_not_passed_over_in_silence(here):
+    build(here)
+    reading, writing = os.pipe()
+    assert "nothing came on standard input" in here.refusal("fix", "--", "./app", stdin=reading)
+    os.close(reading)
+    os.close(writing)
+
+
+def test_code_outside_the_audit_build_may_call_back(here):
+    here.write("peek.c", "int *cells(void);\nint peek(void) { return cells()[1]; }\n")
+    here.run(CLANG, "-c", "-fPIC", "peek.c")
+    here.build("audit", """static int a[999];
+int *cells(void) { return a; }
+int peek(void);
+int main(int argc, char **argv) {
+  int sum = 0;
+  for (int step = 0; step < 9; step++) {
+#pragma omp target
+    for (int i = 0; i < 999; i++) a[i]++;
+    if (argc > 1) sum += peek();
+  }
+  return sum;
+}
+""", "peek.o")
+    done = here.mapwise("fix", "--", "./app")
+    assert done.stdout == "" and "which a function outside the audit build may use at app.c:9" in done.stderr
 
 
 def test_what_cannot_be_fixed_gets_a_clear_message(here):

@@ -71,3 +71,9 @@ const char *indentation_step(const struct source_file *file) {
   }
   return "  ";
 }
+
+unsigned before_blanks(const struct source_file *file, unsigned offset) {
+  while (offset && g_ascii_isspace(file->text[offset - 1]))
+    offset--;
+  return offset;
+}

@@ -24,6 +24,7 @@ const char *map_word(bool to, bool from);
 void append_wrapped(GString *text, const struct source_file *file, const char *indentation,
                     unsigned column, const char *piece);
 
+unsigned before_blanks(const struct source_file *file, unsigned offset);
 bool starts_line(const struct source_file *file, unsigned offset);
 /* The blanks by which a file indents one level. */
 const char *indentation_step(const struct source_file *file);

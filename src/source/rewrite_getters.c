@@ -6,7 +6,7 @@ static void write_class(struct position class, GPtrArray *getters, GArray *edits
   const char *newline = line_end_of(file), *step = indentation_step(file);
   g_autofree char *indentation = indentation_at(file, class.start), *old = text_at(class);
   unsigned brace = class.end - 1;
-  bool own_line = starts_line(file, brace);
+
   GString *text = g_string_new(newline);
   if (!text_matches("\\bpublic ?:(?!.*\\b(private|protected|class|struct)\\b)", old))
     g_string_append_printf(text, "%spublic:%s", indentation, newline);
@@ -24,8 +24,10 @@ static void write_class(struct position class, GPtrArray *getters, GArray *edits
                                                     : "const auto &",
                              getter->name, getter->member->name, newline);
   }
-  unsigned offset = own_line ? start_of_line(file, line_at(file, brace)) : brace;
-  add_edit(edits, (struct position){class.file, offset, offset}, g_string_free(text, false), 0);
+  struct position at = {class.file, before_blanks(file, brace), brace};
+  if (starts_line(file, brace))
+    at.start = at.end = start_of_line(file, line_at(file, brace));
+  add_edit(edits, at, g_string_free(text, false), 0);
 }
 
 void write_getters(GArray *insertions, GArray *edits) {

@@ -29,12 +29,6 @@ static unsigned place_before(struct position at) {
   return start_of_line(file, line);
 }
 
-static unsigned before_blanks(const struct source_file *file, unsigned offset) {
-  while (offset && g_ascii_isspace(file->text[offset - 1]))
-    offset--;
-  return offset;
-}
-
 static void write_before(GArray *edits, struct position at, GString *lines, const char *indentation,
                          const char *braces) {
   const struct source_file *file = at.file;

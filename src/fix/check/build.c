@@ -121,6 +121,8 @@ static bool is_source_of(const struct build_record *record, const struct source_
 bool build_check_headers(const struct build *build, const struct program *program, GError **error) {
   FOR_EACH(const struct linked_file, linked, build->files) {
     FOR_EACH(const struct build_record, record, linked->records) {
+      if (!check_sources(record, error))
+        return false;
       g_autoptr(GList) files =
           g_hash_table_get_keys(g_hash_table_lookup(program->included, record));
       for (const GList *next = files; next; next = next->next) {

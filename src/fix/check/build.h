@@ -22,7 +22,7 @@ struct build {
 
 /* Finds the audit build in a command, and refuses one whose sources are missing or changed. */
 struct build *build_find(char **command, const char *clang, GError **error);
-/* The same refusal for the headers, once they are known. */
+/* The same refusal once the sources have been read, and their headers are known. */
 bool build_check_headers(const struct build *build, const struct program *program, GError **error);
 
 /* Builds a patched copy in `folder`, changes no other file, and returns the path of its program. */

@@ -101,6 +101,8 @@ void decide_transfers(struct attempt *attempt) {
     resident->item.from = region->from & objects;
     region->cost += frequency_of(attempt->array, region->first) * attempt->parts *
                     (allocation_share + resident->item.to + resident->item.from);
+    /* A region that needs no change to a class is the better one, if it copies little more. */
+    region->cost += g_slist_length(resident->item.getters);
   }
   FOR_EACH_UPDATE(update, attempt) {
     region->cost += update->cost * (update->fetches + update->sends);

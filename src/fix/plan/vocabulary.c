@@ -223,8 +223,9 @@ struct name name_pointer(struct viewpoint view, const struct value *pointer, con
     if (!same_object(name->value, pointer) || name->element->holds_pointers ||
         g_str_has_suffix(name->element->spelling, "void"))
       continue;
-    int score = 32 * !(name->value->maybe_null || name->value->maybe_unset) +
-                16 * poly_is(name->value->number, 0) + 8 * !name->getters + 4 * !name->is_member +
+    int score = 64 * !(name->value->maybe_null || name->value->maybe_unset) +
+                32 * poly_is(name->value->number, 0) +
+                8 * (DEEPEST_MEMBER - (int)g_slist_length(name->getters)) + 4 * !name->is_member +
                 2 * (g_strcmp0(name->text, liked) == 0) + !name->element->is_const;
     if (score > best_score || (score == best_score && !liked)) {
       best = *name;
