@@ -172,7 +172,8 @@ class Scenario:
         if kind == "if":
             then = self.draw.choice([self.host(x, y), self.block(depth, in_loop)])
             has_else = self.draw.random() < 0.3 and then[0] == "{"
-            return [f"if ({self.flag()})", *then, *(["else", *self.block(depth, in_loop)] if has_else else [])]
+            test = f"if ({self.flag()})"
+            return [test, *then, *(["else", *self.block(depth, in_loop)] if has_else else [])]
         if kind == "switch":
             return ["switch (flags % 3) {", "case 1:", *self.host(x, y), "case 2:",
                     *self.block(depth, in_loop), "break;", "}"]

@@ -117,8 +117,8 @@ int main(void) {{
 
 
 def test_host_code_that_is_too_large_to_follow_does_not_stop_the_rest(here):
-    levels = "".join(f"static double f{k + 1}(int m) {{ return m > 9 ? f{k}(m) + f{k}(m - 1) + f{k}(2) : 1; }}\n"
-                     for k in range(20))
+    level = "static double f{1}(int m) {{ return m > 9 ? f{0}(m) + f{0}(m - 1) + f{0}(2) : 1; }}\n"
+    levels = "".join(level.format(depth, depth + 1) for depth in range(20))
     here.build("audit", "static double a[999], f0(int m);\n" + levels + """
 static double f0(int m) { return m; }
 int main(int argc, char **argv) {
@@ -142,7 +142,8 @@ def test_device_memory_is_bounded(here):
 
     assert peak() == 24
     assert peak("--max-device-memory", "17Ki") == 16
-    assert "one directive alone maps 8" in here.refusal("fix", "--max-device-memory", "1Ki", "--", "./app", 1024, 5)
+    refusal = here.refusal("fix", "--max-device-memory", "1Ki", "--", "./app", 1024, 5)
+    assert "one directive alone maps 8" in refusal
 
 
 def test_sarif_has_the_same_edits(here):
@@ -180,5 +181,6 @@ int main(void) {
 }
 """)
     done = here.mapwise("fix", "--", "./app")
-    assert re.search(r"^a +is left alone: a change was tried, but line 1 of the output then changes", done.stderr, re.M)
+    assert re.search(r"^a +is left alone: a change was tried, but line 1 of the output then changes",
+                     done.stderr, re.M)
     assert "+#pragma omp target data map(tofrom: b)" in done.stdout and ": a" not in done.stdout

@@ -43,10 +43,12 @@ target_compile_definitions(field PRIVATE FACTOR=2)
 add_executable(app main.c)
 target_link_libraries(app field)
 """}
-COMPILE = "cd lib && echo '-I../include -DFACTOR=2' >flags && $CC @flags -MD -fPIC -c scale.c run.c && cd .. && "
+COMPILE = ("cd lib && echo '-I../include -DFACTOR=2' >flags && $CC @flags -MD -fPIC -c scale.c run.c && "
+           "cd .. && ")
 BUILDS = {
     "one command": "$CC -Iinclude -DFACTOR=2 main.c lib/*.c -o app",
-    "objects that are gone": COMPILE + "$CC -Iinclude -c main.c && $CC main.o lib/*.o -o app && rm main.o lib/*.o",
+    "objects that are gone": COMPILE + "$CC -Iinclude -c main.c && $CC main.o lib/*.o -o app && "
+                                       "rm main.o lib/*.o",
     "archive": COMPILE + "ar rc libfield.a lib/*.o && $CC -Iinclude main.c -L. -lfield -o app",
     "shared library": COMPILE + "$CC -shared lib/*.o -o libfield.so && "
                                 "$CC -Iinclude main.c -L. -lfield '-Wl,-rpath,$ORIGIN' -o app",
@@ -72,7 +74,8 @@ def test_each_way_to_build_is_repeated_and_leaves_nothing(here, way):
     before = files_in(here)
     done = here.mapwise("fix", "--", "./app", input="1000", env={"TMPDIR": str(here / "tmp")})
     assert "160,000 bytes -> 16,000" in done.stderr
-    assert "+  double *cells = field->cells;\n+#pragma omp target data map(tofrom: cells[0:field->count])\n" in done.stdout
+    assert ("+  double *cells = field->cells;\n"
+            "+#pragma omp target data map(tofrom: cells[0:field->count])\n") in done.stdout
     assert done.stdout.startswith("--- a/lib/run.c\n+++ b/lib/run.c\n")
     assert files_in(here) == before
 
@@ -81,7 +84,8 @@ def test_each_way_to_build_is_repeated_and_leaves_nothing(here, way):
 def test_a_changed_source_is_refused(here, name):
     build(here)
     here.write(name, SOURCES[name] + "/* new */\n")
-    assert f"{name} has changed since the program was built" in here.refusal("fix", "--apply", "--", "./app", input="9")
+    refusal = here.refusal("fix", "--apply", "--", "./app", input="9")
+    assert f"{name} has changed since the program was built" in refusal
 
 
 def test_a_file_that_was_only_touched_is_taken(here):
@@ -108,7 +112,8 @@ def test_apply_changes_no_file_if_one_is_protected(here):
     build(here)
     (here / "lib/run.c").chmod(0o444)
     before = files_in(here)
-    assert "cannot write lib/run.c, so no file was changed" in here.refusal("fix", "--apply", "--", "./app", input="9")
+    refusal = here.refusal("fix", "--apply", "--", "./app", input="9")
+    assert "cannot write lib/run.c, so no file was changed" in refusal
     assert files_in(here) == before
 
 

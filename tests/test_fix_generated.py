@@ -29,5 +29,5 @@ def test_results_stay_the_same_for_other_inputs(here, number):
     for exiting in [0] * 10 + draw.sample(range(1, SEEDS_PER_PROGRAM + 1), 4):
         inputs.append((draw.randint(1, 100), draw.randint(0, 5), draw.randrange(64) + exiting * EXIT_FLAG))
     for arguments in inputs:
-        before, after = (here.run(name, *arguments, env=REPEATABLE).stdout for name in ("./before", "./after"))
-        assert before.splitlines() == after.splitlines(), arguments
+        before, after = (here.run(name, *arguments, env=REPEATABLE) for name in ("./before", "./after"))
+        assert before.stdout.splitlines() == after.stdout.splitlines(), arguments

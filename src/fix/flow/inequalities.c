@@ -30,11 +30,19 @@ static bool follows_from(poly a, poly size) {
          rest >= 0;
 }
 
+static bool is_sum_of_squares(poly a) {
+  for (const struct term *term = a->terms; term < a->terms + a->count; term++)
+    for (unsigned i = 0; i < MOST_FACTORS; i += 2)
+      if (term->coefficient < 0 || term->factors[i] != term->factors[i + 1])
+        return false;
+  return true;
+}
+
 static bool is_not_negative(poly a, poly size, int depth) {
   int64_t number = 0;
   if (poly_is_number(a, &number))
     return number >= 0;
-  if (size && size->count && follows_from(a, size))
+  if (is_sum_of_squares(a) || (size && size->count && follows_from(a, size)))
     return true;
   for (unsigned i = 0; i < a->count && depth < MOST_QUOTIENTS; i++)
     if (holds_without_quotient(a, &a->terms[i], size, depth))

@@ -87,6 +87,10 @@ const struct store *store_join(const struct store *a, const struct store *b) {
   return a;
 }
 
+bool is_alive(const struct store *store, struct object *object) {
+  return poly_is(store_get(store, cell_of(object, ALIVE_OFFSET, false))->number, 1);
+}
+
 bool cell_is_near(const struct memory_cell *cell, const struct value *address) {
   return cell->offset >= ANY_OFFSET &&
          (!address->end || cell->offset == ANY_OFFSET ||

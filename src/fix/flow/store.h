@@ -30,5 +30,7 @@ void store_differences(const struct store *a, const struct store *b, GPtrArray *
 /* The integer or the pointer at an address. */
 const struct value *store_load(const struct store *store, const struct value *address,
                                bool is_pointer);
+/* Whether an allocation is sure to have been made and not freed. */
+bool is_alive(const struct store *store, struct object *object);
 /* Whether a cell may lie at an address. */
 bool cell_is_near(const struct memory_cell *cell, const struct value *address);

@@ -1,6 +1,18 @@
 /* What a region maps: one section that covers all its uses, under the names at its start. */
 #include "fix/plan/planner.h"
 
+/* Whether a range is in order, given that no array that exists at the start has a negative size. */
+static bool is_in_order(const struct attempt *attempt, struct range range) {
+  struct moment start = attempt->region->first->before;
+  FOR_EACH(const struct map_item, mapping, attempt->planner->flow->mappings) {
+    struct object *object = only_object(mapping->pointer);
+    if (object && is_alive(start.store, object) &&
+        poly_at_most(range.start, range.end, allocated_size(object, start)))
+      return true;
+  }
+  return false;
+}
+
 /* A region maps its section even on a run in which no kernel would have. That is safe if the
  * allocation is known to hold it. Otherwise the region gets the conditions of the kernel. */
 static bool may_map_early(struct attempt *attempt, const struct array_use *use) {
@@ -12,7 +24,7 @@ static bool may_map_early(struct attempt *attempt, const struct array_use *use) 
     for (unsigned i = 0; i < resident->pointer->count; i++) {
       poly size = allocated_size(resident->pointer->objects[i], attempt->region->first->before);
       allocated &= range_covers((struct range){poly_number(0), size}, range) &&
-                   poly_at_most(range.start, range.end, size);
+                   (poly_at_most(range.start, range.end, size) || is_in_order(attempt, range));
     }
   }
   return allocated || (use->objects == attempt->region->objects && await_use(attempt, use));

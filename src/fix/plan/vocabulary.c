@@ -118,9 +118,7 @@ static void add_pointee(struct vocabulary *all, struct access_path path, const s
   const struct value *pointer = store_load(store, path.address, true);
   struct object *object = only_object(pointer);
   path.is_const = false;
-  if (type->kind == RECORD_TYPE && object &&
-      (object->variable ||
-       poly_is(store_get(store, cell_of(object, ALIVE_OFFSET, false))->number, 1)))
+  if (type->kind == RECORD_TYPE && object && (object->variable || is_alive(store, object)))
     add_members(all, followed_by(path, "->", pointer), type);
 }
 
