@@ -45,6 +45,8 @@ def audit(build: Path, repeat: int) -> None:
         ("the same, ten times the size", ["large_regions", 40, 160]),
         ("10,000 live mappings", ["many_mappings", 10_000]),
         ("200,000 live mappings", ["many_mappings", 200_000])]
+    if (build / "bench/stencil_fortran").exists():
+        loads += [("Fortran stencil, 2048 x 2048, 200 sweeps", ["stencil_fortran", 2048, 200])]
     rows = []
     for name, (program, *arguments) in loads:
         command = [build / "bench" / program, *arguments]

@@ -106,9 +106,9 @@ const char *clause_text(struct storage *storage, const struct site *site, enum m
                         map_type_name(type), item);
 }
 
-const char *in_sites_language(struct storage *storage, const struct site *site, const char *text) {
+const char *in_language(struct storage *storage, enum language language, const char *text) {
   g_autoptr(GString) written = g_string_new(text);
-  if (site->language == FORTRAN)
+  if (language == FORTRAN)
     g_string_replace(written, "#pragma omp", "!$omp", 0);
   return storage_text(storage, written->str);
 }

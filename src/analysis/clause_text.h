@@ -16,5 +16,5 @@ const char *variable_rows_text(struct storage *storage, const struct site *site,
 const char *clause_text(struct storage *storage, const struct site *site, enum map_type type,
                         const char *item);
 
-/* A text that spells directives as C does, with them spelled as the site's language does. */
-const char *in_sites_language(struct storage *storage, const struct site *site, const char *text);
+/* A text that spells directives as C does, with them spelled as that language does. */
+const char *in_language(struct storage *storage, enum language language, const char *text);

@@ -114,7 +114,7 @@ static void add_leak(struct profile *profile, const struct site *site) {
                                        "after its last use, match each 'enter data' with '#pragma "
                                        "omp target exit data map(release: %s)'",
                                        site_subject(site));
-  finding->cure = in_sites_language(profile->storage, site, finding->cure);
+  finding->cure = in_language(profile->storage, site->language, finding->cure);
 }
 
 void add_repeats(struct profile *profile, const struct source_clauses *clauses) {

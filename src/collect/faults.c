@@ -88,9 +88,10 @@ static char *faulty_member(const struct fault_record *fault, const struct site_v
              : NULL;
 }
 
-static struct place place_for_directive(struct place place) {
-  place.line = source_line_for_directive(*place.folder ? place.folder : NULL, place.file,
-                                         (unsigned)place.line);
+static struct place place_for_directive(struct place place, enum language language) {
+  place.line =
+      (language == FORTRAN ? source_line_for_fortran_directive : source_line_for_directive)(
+          *place.folder ? place.folder : NULL, place.file, (unsigned)place.line);
   return place;
 }
 

@@ -1,22 +1,16 @@
 #include "collect/fortran.h"
 
+#include "debug_info/frames.h"
 #include "text/fortran_item.h"
 #include "llvm/fortran_descriptor.h"
 #include "llvm/map_types.h"
-
-#include <dwarf.h>
 
 bool is_in_fortran_unit(const struct process *process, const struct site_record *record) {
   /* A variable has no code, and Flang's symbols begin like this. */
   if (record->origin == FROM_GLOBAL)
     return g_str_has_prefix(process_text(process, record->name), "_Q");
-  Dwarf_Die unit;
-  const struct module *module = process_module(process, record->caller.module);
-  int language =
-      module_unit_at(module, record->caller.offset - 1, &unit) ? dwarf_srclang(&unit) : 0;
-  return language == DW_LANG_Fortran77 || language == DW_LANG_Fortran90 ||
-         language == DW_LANG_Fortran95 || language == DW_LANG_Fortran03 ||
-         language == DW_LANG_Fortran08;
+  return module_is_fortran_at(process_module(process, record->caller.module),
+                              record->caller.offset - 1);
 }
 
 /* The symbol of a module's variable is "_QM", the module, "E" and the variable. Flang also writes

@@ -79,3 +79,10 @@ unsigned source_line_for_directive(const char *folder, const char *file, unsigne
   }
   return line;
 }
+
+unsigned source_line_for_fortran_directive(const char *folder, const char *file, unsigned line) {
+  const GPtrArray *lines = lines_in(folder, file);
+  return line > 0 && line <= lines->len
+             ? 1 + (unsigned)fortran_place_for_directive((char **)lines->pdata, line - 1)
+             : line;
+}

@@ -13,3 +13,4 @@ unsigned source_line_for_directive(const char *folder, const char *file, unsigne
 
 /* The line as it stands in the file, or NULL. */
 const char *source_text(const char *folder, const char *file, unsigned line);
+unsigned source_line_for_fortran_directive(const char *folder, const char *file, unsigned line);

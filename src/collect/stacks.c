@@ -25,6 +25,7 @@ static struct location *location_of(struct storage *storage, const struct source
   location->place = place_in_file(storage, frame->folder, frame->file, frame->line);
   location->function = is_outlined(frame->function) ? region_name(storage, frame->function)
                                                     : storage_text(storage, frame->function);
+  location->language = frame->in_fortran ? FORTRAN : C_FAMILY;
   return location;
 }
 

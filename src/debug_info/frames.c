@@ -16,6 +16,14 @@ static void add_frame(GArray *frames, struct source_frame frame) {
   g_array_append_val(frames, frame);
 }
 
+bool module_is_fortran_at(const struct module *module, Dwarf_Addr address) {
+  Dwarf_Die unit;
+  int language = module_unit_at(module, address, &unit) ? dwarf_srclang(&unit) : 0;
+  return language == DW_LANG_Fortran77 || language == DW_LANG_Fortran90 ||
+         language == DW_LANG_Fortran95 || language == DW_LANG_Fortran03 ||
+         language == DW_LANG_Fortran08;
+}
+
 GArray *module_frames_at(const struct module *module, Dwarf_Addr address) {
   GArray *frames = g_array_new(false, false, sizeof(struct source_frame));
   Dwarf_Die unit;
@@ -28,7 +36,8 @@ GArray *module_frames_at(const struct module *module, Dwarf_Addr address) {
 
   dwarf_linecol(row, &column);
   struct source_frame frame = {dwarf_linesrc(row, NULL, NULL), module_folder_at(module, address),
-                               .line = (unsigned)line, (unsigned)column};
+                               .line = (unsigned)line, (unsigned)column,
+                               module_is_fortran_at(module, address)};
   g_autoptr(GArray) scopes = module_scopes_at(module, address);
   for (size_t i = scopes->len; i-- > 0;) {
     Dwarf_Die *scope = &g_array_index(scopes, Dwarf_Die, i);

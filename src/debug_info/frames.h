@@ -9,7 +9,10 @@ struct source_frame {
   const char *folder; /* Where it was compiled, or NULL. */
   const char *function;
   unsigned line, column; /* The column is 0 if it is not known. */
+  bool in_fortran;
 };
+
+bool module_is_fortran_at(const struct module *module, Dwarf_Addr address);
 
 /* Of struct source_frame, the innermost first. Frames without a line, and those in system headers,
  * are left out. */

@@ -12,6 +12,8 @@ struct place {
 };
 #define NO_PLACE ((struct place){"", "", 0, "", ""})
 
+enum language { C_FAMILY, FORTRAN };
+
 /* For a struct with a member `struct place place`, whose fields are saved among its own. */
 #define PLACE_FIELDS(owner, presence)                                                              \
   FIELD(owner, "file", place.file, presence), FIELD(owner, "line", place.line, presence),          \
@@ -23,6 +25,7 @@ struct location {
   struct as_loaded loaded;
   struct place place;
   const char *function;
+  enum language language; /* Only for wording a cure, so it is not saved. */
 };
 extern const struct schema location_schema;
 

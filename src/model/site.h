@@ -28,8 +28,6 @@ enum directive {
   TARGET_UPDATE
 };
 
-enum language { C_FAMILY, FORTRAN };
-
 /* Some of a site's operations, and what they took. There are none if `count` is 0. */
 struct site_cost {
   struct as_loaded loaded;

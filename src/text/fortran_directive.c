@@ -42,3 +42,38 @@ char *fortran_directive(char *const *lines, size_t count, size_t *used) {
   }
   return g_string_free(text, false);
 }
+
+static bool matches(const char *pattern, const char *line) {
+  return g_regex_match_simple(pattern, line, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+}
+
+/* The nearest line above that is neither blank nor a comment, or else the same. */
+static size_t code_above(char *const *lines, size_t index) {
+  for (size_t above = index; above-- > 0;)
+    if (has_sentinel(after_spaces(lines[above])) ||
+        !matches("^([c*](\\s|$)|\\s*(!|#|$))", lines[above]))
+      return above;
+  return index;
+}
+
+static size_t first_line(char *const *lines, size_t index) {
+  for (size_t above; (above = code_above(lines, index)) < index; index = above)
+    if (!matches("&\\s*(![^'\"]*)?$", lines[above]) &&
+        !matches("^( {5}[^\\sa-z0!]|[!c*]\\$omp[^\\s0])", lines[index]))
+      break;
+  return index;
+}
+
+size_t fortran_place_for_directive(char *const *lines, size_t index) {
+  index = first_line(lines, index);
+  for (size_t own = index, above; (above = first_line(lines, code_above(lines, own))) < own;
+       own = above) {
+    g_autofree char *directive = fortran_directive(lines + above, own - above, &(size_t){0});
+    if (directive &&
+        matches("^.\\$omp\\s*(?!end)[\\w\\s]*\\b(do|loop|simd|distribute|atomic)\\b", directive))
+      return above;
+    if (!matches("^[\\s\\d]*(\\w+\\s*:\\s*)?do\\b[^=]*=", lines[above]))
+      break;
+  }
+  return index;
+}

@@ -39,15 +39,13 @@ program components
   copy = exact
   print *, total, sum(copy%cells)
 
-  ! Its component is allocated while it is on the device, and is only written there.
+  ! A component that is only written on the device still needs its bounds there.
   late%edges = 1
-  !$omp target enter data map(to: late)
   allocate(late%cells(0:399))
-  !$omp target teams distribute map(from: late%cells)
+  !$omp target teams distribute map(from: late%cells) map(to: late%edges)
   do i = 0, 399
     late%cells(i) = i + late%edges(i)
   end do
-  !$omp target exit data map(release: late)
   print *, sum(late%cells)
 
   ! Nothing writes the padding of `made`, which is no fault.

@@ -11,6 +11,7 @@ program errors
   call boundary_overwritten
   call scalar_left_on_device
   call result_left_on_device
+  call read_by_host_threads
   call block_of_a_matrix
 contains
   subroutine past_the_section
@@ -43,7 +44,8 @@ contains
     shown = shown + 1
     !$omp end target
     ! stale-data shown
-    print *, shown
+    print *, &
+      shown
     !$omp end target data
   end subroutine
 
@@ -132,6 +134,23 @@ contains
     result = 0
     call add_up(values, result)
     print *, result > 0
+  end subroutine
+
+  subroutine read_by_host_threads
+    integer :: counts(100), twice(100), i
+    counts = 17
+    !$omp target data map(to: counts)
+    !$omp target
+    counts = counts + 1
+    !$omp end target
+    ! stale-data counts
+    !$omp parallel do &
+    !$omp schedule(static)
+    do i = 1, 100
+      twice(i) = 2 * counts(i)
+    end do
+    !$omp end target data
+    print *, sum(twice)
   end subroutine
 
   subroutine block_of_a_matrix

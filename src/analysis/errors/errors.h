@@ -16,7 +16,7 @@ struct seen_fault {
   struct place access; /* Its line is 0 if the fault is no access. */
   GPtrArray *stack, *host_write;
   /* The place at or above another before which a directive may be put. */
-  struct place (*place_for_directive)(struct place place);
+  struct place (*place_for_directive)(struct place place, enum language language);
   const char *name, *library; /* Or "". */
   uint64_t count;
   bool by_kernel, writes, after_unmap;

@@ -19,7 +19,7 @@ void draft_cure(const struct error_draft *draft, const char *format, ...) {
   va_list values;
   va_start(values, format);
   draft->finding->cure =
-      in_sites_language(draft->storage, draft->site, formatted(draft, format, values));
+      in_language(draft->storage, draft->site->language, formatted(draft, format, values));
   va_end(values);
 }
 
@@ -90,17 +90,29 @@ static bool is_in_function(const struct site *site, const struct location *frame
   return g_str_equal(own, other) && g_str_equal(site->place.file, frame->place.file);
 }
 
-static const char *before(const struct error_draft *draft, struct place place) {
-  if (draft->site->language != FORTRAN)
-    place = draft->fault->place_for_directive(place);
+/* `frame` is NULL for the finding's own place. */
+static const char *before(const struct error_draft *draft, const struct location *frame) {
+  struct place place =
+      frame ? draft->fault->place_for_directive(frame->place, frame->language)
+            : draft->fault->place_for_directive(draft->finding->place, draft->site->language);
   return phrase(draft, "before", &place);
+}
+
+/* In a program of both languages, the directive may go into the one that did not map the data. */
+static void cure_by_directive(const struct error_draft *draft, const struct location *frame,
+                              const char *start, const char *item, const char *remark) {
+  enum language language = frame ? frame->language : draft->site->language;
+  draft->finding->cure =
+      in_language(draft->storage, language,
+                  storage_printf(draft->storage, "put '#pragma omp target %s%s)' %s%s", start, item,
+                                 before(draft, frame), remark));
 }
 
 const char *draft_before_call(const struct error_draft *draft, const struct site *site) {
   FOR_EACH(const struct location, frame, draft->fault->stack)
     if (site && draft->fault->access.line && is_in_function(site, frame))
-      return before(draft, frame->place);
-  return before(draft, draft->finding->place);
+      return before(draft, frame);
+  return before(draft, NULL);
 }
 
 /* Of the clauses that give the array's range in a frame's function, the one that mapped it. */
@@ -129,17 +141,15 @@ void draft_insert_before(const struct error_draft *draft, const char *start) {
     innermost = innermost ? innermost : frame;
     const struct site *site = clause_in_scope(fault, frame);
     if (site) {
-      draft_cure(draft, "put '#pragma omp target %s%s)' %s", start, site_subject(site),
-                 before(draft, frame->place));
+      cure_by_directive(draft, frame, start, site_subject(site), "");
       return;
     }
   }
   bool is_global =
       draft->site->origin == FROM_GLOBAL ||
       (fault->array && fault->array->storage == STORAGE_STATIC && !strchr(draft->subject, '['));
-  draft_cure(draft, "put '#pragma omp target %s%s)' %s%s", start, draft->subject,
-             before(draft, innermost ? innermost->place : draft->finding->place),
-             is_global
-                 ? ""
-                 : draft_at_site(draft, ", in that function's names for those of", draft->site));
+  cure_by_directive(
+      draft, innermost, start, draft->subject,
+      is_global ? ""
+                : draft_at_site(draft, ", in that function's names for those of", draft->site));
 }
