@@ -116,20 +116,20 @@ contains
   end subroutine
 
   subroutine add_up(values, total)
-    real, intent(in) :: values(n)
+    real, intent(in) :: values(n / 2)
     real, intent(inout) :: total
     integer :: i
     ! lost-write total: map(tofrom: total)
     !$omp target map(to: values)
     !$omp parallel do reduction(+: total)
-    do i = 1, n
+    do i = 1, n / 2
       total = total + values(i)
     end do
     !$omp end target
   end subroutine
 
   subroutine result_left_on_device
-    real :: values(n), result
+    real :: values(n / 2), result
     call random_number(values)
     result = 0
     call add_up(values, result)

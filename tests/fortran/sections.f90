@@ -29,6 +29,8 @@ program sections
   end do
   print *, sum(a), sum(b), sum(c), sum(d)
 
+  call columns(3, 4)
+
   names = 'abc'
   text = repeat('x', 500)
   ! oversized-range names: map(to: names(51:100))
@@ -39,4 +41,20 @@ program sections
   end do
   !$omp end target
   print *, length
+
+contains
+
+  subroutine columns(rows, planes)
+    integer, intent(in) :: rows, planes
+    real :: fixed(100, 0:4, 3), automatic(100, rows, planes)
+    real, allocatable :: dynamic(:, :, :)
+    fixed = 5
+    automatic = 7
+    allocate(dynamic(100, 6, 5), source=8.0)
+    fixed(:, 2, 3) = 6
+    !$omp target map(to: fixed(:, 2, 3), automatic(:, 2, 3)) map(tofrom: dynamic(:, 2, 3))
+    dynamic(:, 2, 3) = dynamic(:, 2, 3) + fixed(:, 2, 3) * automatic(:, 2, 3)
+    !$omp end target
+    print *, sum(dynamic)
+  end subroutine
 end program

@@ -126,6 +126,8 @@ void mapwise_fortran_element(uint64_t item, uint64_t fixed, const struct descrip
 }
 
 void mapwise_fortran_array(uint64_t item, uint64_t fixed, const struct descriptor *array) {
+  for (size_t i = 0; array && array->data && i < current.rank && i < array->rank; i++)
+    current.dimensions[i].extent = array->dimensions[i].extent;
   mapwise_fortran_element(item, fixed, array && array->data ? array : NULL);
 }
 

@@ -20,16 +20,37 @@ static char *element_type(const struct list_item *item) {
   return g_strndup(element, strlen(element) - strlen(">"));
 }
 
+/* The operation that gives an explicit-shape array's extents, or NULL. */
+static const struct operation *shape_of(const struct hlfir *module, const char *variable) {
+  const struct operation *maker = hlfir_definition(module, variable);
+  if (operation_is(maker, "fir.box_addr") || operation_is(maker, "fir.convert"))
+    return shape_of(module, maker->operands[0]);
+  for (char **operand = maker->operands; *operand; operand++)
+    if (g_str_has_prefix(hlfir_definition(module, *operand)->name, "fir.shape"))
+      return hlfir_definition(module, *operand);
+  return NULL;
+}
+
+/* For a single index, a clause's bounds have 1 in place of the array's extent. */
+static const char *extent_of(const struct operation *shape, guint dimension,
+                             const char *otherwise) {
+  guint operand = shape && operation_is(shape, "fir.shape_shift") ? 2 * dimension + 1 : dimension;
+  return shape && operand < g_strv_length(shape->operands) ? shape->operands[operand] : otherwise;
+}
+
 static void describe_dimensions(struct hlfir *module, struct operation *item) {
   enum { FIRST, LAST, EXTENT, STRIDE, LOWER_BOUND, ALL };
   hlfir_declare(module, "mapwise_fortran_dimension", DIMENSION_TYPE);
+  const struct operation *shape = shape_of(module, item->operands[0]);
+  guint dimension = 0;
   for (char **operand = item->operands; *operand; operand++) {
     const struct operation *bounds = hlfir_definition(module, *operand);
     char **value = bounds->operands;
     if (operation_is(bounds, "omp.map.bounds") && g_strv_length(value) == ALL)
       operation_put_before(item,
                            "fir.call @mapwise_fortran_dimension(%s, %s, %s, %s) : " DIMENSION_TYPE,
-                           value[LOWER_BOUND], value[EXTENT], value[FIRST], value[LAST]);
+                           value[LOWER_BOUND], extent_of(shape, dimension++, value[EXTENT]),
+                           value[FIRST], value[LAST]);
   }
 }
 
