@@ -210,3 +210,21 @@ def test_an_array_is_named_by_the_variable_that_gets_its_allocation(here):
         }""")
     arrays = here.profile("audit", here.build("audit", source))["arrays"]
     assert [array["names"] for array in arrays] == [[name, "p"] for name in "u v w x cells edges".split()]
+
+
+def test_the_record_does_not_grow_with_the_steps_and_survives_a_kill(here):
+    app = here.build("audit", """#include <signal.h>
+        #include <stdlib.h>
+        int main(int argc, char **argv) {
+          for (int step = atoi(argv[1]), seen = 0; step > 0; step--) {
+            int *fresh = calloc(100, sizeof *fresh);
+            #pragma omp target map(to: fresh[0:100])
+            fresh[1] = 1;
+            seen += ((volatile int *)fresh)[1];
+            free(fresh);
+          }
+          raise(SIGKILL);
+        }""")
+    few, many = (here.profile("audit", app, steps, status=137) for steps in (50, 5000))
+    assert (len(many["arrays"]), len(many["steps"])) == (1, len(few["steps"]))
+    assert "stale-data fresh" in findings_of(many) and not many["complete"]

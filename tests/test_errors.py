@@ -420,6 +420,13 @@ OTHER_ERRORS = {
         @target enter data map(alloc: part)
         }
 ---     work();"""),
+    "a halo that another device has changed": ("stale-data a", "on device 0", """
+        @target data map(to: a[0:N]) device(0)
+        @target data map(to: a[0:N]) device(1)
+        for (int device = 0; device < 2; device++) {
+        @target device(device)
+        for (int i = device ? 500 : 1; i < 500 + 500 * device; i++) a[i] += a[i - 1];
+        }"""),
     "another device's memory": ("wrong-address-space d", "memory of device 1", """
         double *d = (double *)omp_target_alloc(N * sizeof *d, 1);
         @target is_device_ptr(d) device(0)
@@ -526,6 +533,19 @@ RIGHT = {
         for (int i = 500; i < N + 500; i++) before[i]++;
         @target map(tofrom: middle[-500:N])
         for (int i = -500; i < 500; i++) middle[i]++;
+        PRINT""",
+    "each device adds to a copy of its own": """
+        for (int device = 0; device < 2; device++) {
+        @target enter data map(to: a[0:N]) device(device)
+        }
+        for (int step = 0; step < 4; step++) {
+        @target device(step % 2)
+        for (int i = 0; i < N; i++) a[i] += step;
+        }
+        for (int device = 0; device < 2; device++) {
+        @target exit data map(from: a[0:N]) device(device)
+        s += sum(a);
+        }
         PRINT""",
     "each step starts from the same input": """
         for (int step = 0; step < 3; step++) {

@@ -92,6 +92,7 @@ static void launching(struct construct *construct) {
 }
 
 static void kernel_finished(const struct construct *construct) {
+  stale_kernel_ends();
   kernel_effects_end();
   kernel_ends();
 }

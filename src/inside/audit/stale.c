@@ -1,9 +1,11 @@
 #include "inside/audit/stale.h"
 
 #include "inside/audit/host_values.h"
+#include "inside/core/ledger_writer.h"
 #include "inside/core/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Host bytes that were left stale for good. */
 struct lost_result {
@@ -156,6 +158,40 @@ static bool starts_over(const struct device_buffer *buffer, const struct lost_re
          (array->first_reader == reader || (lost->cause == OVERWROTE_RESULTS && buffer->is_reset));
 }
 
+/* Several devices may each add to a copy of their own, which the host merges later. That shows only
+ * when the kernel has written what it read, so the fault waits until its end. */
+static struct fault read_of_replica;
+
+static const char *location_of(const struct site_record *site) {
+  return site->location ? ((const struct text_record *)ledger_record(site->location))->text : "";
+}
+
+static bool may_be_replica(const struct device_buffer *buffer, struct span host,
+                           const struct live_array *array, const struct site_record *reader) {
+  const struct site_record *writer = array ? array->kernel_write : NULL;
+  struct shadow_line line = line_in(host, host.begin / LINE_BYTES * LINE_BYTES);
+  return writer && reader && writer->device != buffer->device &&
+         (strcmp(location_of(writer), location_of(reader)) == 0 ||
+          use_of(buffer, line.at)->written & line.bytes);
+}
+
+static void hold_back(struct fault read, const struct live_array *array) {
+  if (read_of_replica.site)
+    return;
+  read.outer = call_stack_from(read.access, read.outer);
+  read.array = array->record;
+  read.kernel = array->kernel_write;
+  read_of_replica = read;
+}
+
+void stale_kernel_ends(void) {
+  struct fault read = read_of_replica;
+  read_of_replica.site = NULL;
+  read.access = NULL;
+  if (read.site && !(*shadow_of(read.memory.begin) & DIRTY))
+    fault_report(&read)->has_access = true;
+}
+
 void stale_device_read(struct device_buffer *buffer, struct span memory, struct fault read) {
   struct span host = on_host(buffer, memory);
   bool host_is_stale = false, same = true;
@@ -190,7 +226,10 @@ void stale_device_read(struct device_buffer *buffer, struct span memory, struct 
     blame_missing_copy(&read, buffer, array, UP);
     read.cause = buffer->left_over ? LEFT_OVER : read.cause;
   }
-  report(&read, array);
+  if (!lost && host_is_stale && may_be_replica(buffer, host, array, read.reader))
+    hold_back(read, array);
+  else
+    report(&read, array);
 }
 
 void stale_bytes_overwritten(uintptr_t line, uint64_t surely, uint64_t perhaps) {

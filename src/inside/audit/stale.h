@@ -27,6 +27,7 @@ void stale_move(struct span host, uintptr_t distance);
 /* `read` says who reads. These fill in the rest, and report it. */
 void stale_device_read(struct device_buffer *buffer, struct span memory, struct fault read);
 void stale_host_read(struct span host, struct fault read);
+void stale_kernel_ends(void);
 
 /* Whether the host and a buffer hold the same in some bytes of a line. A device's pointer is the
  * same as the host's if it leads to the copy of what that one does. */
