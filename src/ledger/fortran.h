@@ -41,4 +41,10 @@ struct fortran_shape {
 };
 
 /* What a call into Fortran's runtime library does with an argument. */
-enum fortran_use { READS_ARRAY, WRITES_ARRAY, READS_BYTES, WRITES_BYTES, ON_DEVICE = 4 };
+enum fortran_use {
+  READS_ARRAY = 0,
+  WRITES_ARRAY = 1,
+  READS_BYTES = 2,
+  WRITES_BYTES = 3,
+  ON_DEVICE = 4
+};

@@ -61,6 +61,7 @@ int main(void) {
   omp_target_memcpy(model.in, second, sizeof model.in, 0, 0, host, device);
   omp_target_free(first, device);
   omp_target_free(second, device);
-  printf("%g %g %g %u\n", storage[7][9], model.out[5], model.in[9] + model.unused[20], flags[3].value);
+  printf("%g %g %g %u\n", storage[7][9], model.out[5], model.in[9] + model.unused[20],
+         flags[3].value);
   return 0;
 }

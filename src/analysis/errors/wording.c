@@ -33,10 +33,6 @@ const char *member_expression(struct storage *storage, const struct site *site,
   return storage_printf(storage, "%s%s", site->variable, member);
 }
 
-bool is_editable(const struct site *site) {
-  return site && site->origin == FROM_CLAUSE && site->map_type != FIRSTPRIVATE_MAP;
-}
-
 void draft_blame(const struct error_draft *draft, const struct site *site) {
   if (site && site->place.line)
     draft->finding->directive.place = site->place;
@@ -80,9 +76,9 @@ const char *draft_at_site(const struct error_draft *draft, const char *words,
 
 /* Without its scope, its template arguments, or the words for a parallel region in it. */
 static char *plain_function(const char *name) {
-  char *plain = g_strndup(name, strcspn(name, "<(."));
+  g_autofree char *plain = g_strndup(name, strcspn(name, "<(."));
   const char *scope = strrchr(g_strdelimit(plain, " ", ':'), ':');
-  return scope ? memmove(plain, scope + 1, strlen(scope)) : plain;
+  return g_strdup(scope ? scope + 1 : plain);
 }
 
 static bool is_in_function(const struct site *site, const struct location *frame) {

@@ -33,7 +33,9 @@ const char *member_expression(struct storage *storage, const struct site *site,
                               struct extent mapped, const char *member);
 
 /* Whether a site is a clause that the user could write otherwise. */
-bool is_editable(const struct site *site);
+static inline bool is_editable(const struct site *site) {
+  return site && site->origin == FROM_CLAUSE && site->map_type != FIRSTPRIVATE_MAP;
+}
 
 /* Makes `site` the directive to change, with a cure that says to write this clause there. */
 void draft_suggest(const struct error_draft *draft, const struct site *site, enum map_type type,

@@ -78,9 +78,9 @@ static void releasing(const struct construct *construct, struct mapping *mapping
   evidence_settle(buffer);
   if (array && buffer->unseen)
     FOR_EACH_LINE(line, buffer->host)
-  shadow_update(line.at, stale_bytes(line), HOST_STATE, HOST_WATCHED);
+      shadow_update(line.at, stale_bytes(line), HOST_STATE, HOST_WATCHED);
   else if (array && (buffer->written_at || buffer->escaped))
-      stale_results_lost(buffer, buffer->host, ENDED_MAPPING, buffer->ended_by);
+    stale_results_lost(buffer, buffer->host, ENDED_MAPPING, buffer->ended_by);
   buffer_retire(buffer);
 }
 

@@ -170,7 +170,7 @@ struct call_site {
 
 static size_t bytes_searched;
 
-static void add_if_stale(struct trial *trial, const struct live_array *array) {
+static void add_if_stale(struct call_trial *trial, const struct live_array *array) {
   for (size_t i = 0; array && i < trial->count; i++)
     if (trial->arrays[i].host.begin == array->host.begin)
       return;
@@ -180,7 +180,8 @@ static void add_if_stale(struct trial *trial, const struct live_array *array) {
     trial->arrays[trial->count++] = (struct trial_array){array->host};
 }
 
-static void choose_arrays(struct trial *trial, const struct hooked_call *call, bool is_system) {
+static void choose_arrays(struct call_trial *trial, const struct hooked_call *call,
+                          bool is_system) {
   trial->call = call;
   trial->count = 0;
   trial->returned = false;
@@ -192,7 +193,7 @@ static void choose_arrays(struct trial *trial, const struct hooked_call *call, b
     add_if_stale(trial, array);
 }
 
-static void take_results(const struct trial *trial, const struct hooked_call *call,
+static void take_results(const struct call_trial *trial, const struct hooked_call *call,
                          struct call_site *site, const void *caller) {
   site->was_tried |= trial->returned;
   site->written_bytes = 0;
@@ -214,7 +215,7 @@ static void take_results(const struct trial *trial, const struct hooked_call *ca
 /* A call is tried the first few times that there is stale data, and then ever more rarely. Returns
  * true in the trial's child. Needs the lock. */
 static bool try_call(struct hooked_call *call, bool is_system, const void *caller) {
-  static struct trial trial;
+  static struct call_trial trial;
   struct call_site *site = (struct call_site *)record_slots(
       &(struct record_key){
           RECORD_STEP, UINT32_MAX - 1, {(uintptr_t)caller, (uintptr_t)call->callee}},

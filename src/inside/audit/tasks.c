@@ -207,7 +207,8 @@ void __kmpc_taskgroup(void *location, int thread) {
 void __kmpc_end_taskgroup(void *location, int thread) {
   ORIGINAL(__kmpc_end_taskgroup)(location, thread);
   /* An untied task may end its taskgroup on another thread. */
-  bool is_known = group_depth && --group_depth < COUNT_OF(group_starts);
+  bool is_known = group_depth && group_depth <= COUNT_OF(group_starts);
+  group_depth -= group_depth > 0;
   region_has_waited(0, is_known ? group_starts[group_depth] : 0, __builtin_return_address(0));
 }
 

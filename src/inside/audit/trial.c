@@ -24,7 +24,7 @@ enum { STEPS_PER_PAGE = 4096, MOST_STEPS = 50000, MOST_MICROSECONDS = 500000 };
 enum { WIDEST_ACCESS = 64, TRAP_FLAG = 0x100, FAULT_IS_WRITE = 0x2 };
 
 /* NULL except in the child. Its signal handlers use nothing but these, and the shadow. */
-static struct trial *results;
+static struct call_trial *results;
 static uintptr_t open_pages[32];
 static size_t open_count, steps;
 static uint16_t steps_on_page[4096];
@@ -184,7 +184,7 @@ static void prepare_child(const struct shared_memory *shared) {
 }
 
 /* An array in shared memory would be made writable again after its first access. */
-static void leave_out_shared_arrays(struct trial *trial, const struct shared_memory *shared) {
+static void leave_out_shared_arrays(struct call_trial *trial, const struct shared_memory *shared) {
   for (size_t i = trial->count; i-- > 0;)
     for (size_t k = 0; k < shared->count; k++)
       if (span_size(span_overlap(trial->arrays[i].host, shared->ranges[k]))) {
@@ -193,12 +193,12 @@ static void leave_out_shared_arrays(struct trial *trial, const struct shared_mem
       }
 }
 
-bool trial_start(struct trial *trial) {
+bool trial_start(struct call_trial *trial) {
   static struct shared_memory shared;
   if (!find_shared_memory(&shared))
     return false;
   leave_out_shared_arrays(trial, &shared);
-  struct trial *both =
+  struct call_trial *both =
       mmap(NULL, sizeof *both, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (both == MAP_FAILED)
     return false;

@@ -17,7 +17,7 @@ struct trial_array {
   uintptr_t writes_end;
 };
 
-struct trial {
+struct call_trial {
   const void *call;
   size_t count;
   struct trial_array arrays[MOST_TRIAL_ARRAYS];
@@ -28,7 +28,7 @@ struct trial {
  * false once the child has ended, with what it saw filled in. Needs the lock, which the child
  * keeps.
  */
-bool trial_start(struct trial *trial);
+bool trial_start(struct call_trial *trial);
 
 /* Ends the process if it is a trial's child, and `call` is what it was made for. */
 void trial_end(const void *call);
