@@ -104,7 +104,8 @@ def test_case_line_ends_and_name_do_not_matter(here, name, start, change):
     (here / "my source.txt").write_bytes((start + change(text)).replace("\n", "\r\n").encode())
     here.mapwise("fc", "-x", "f95", "-ffixed-form" if name.endswith(".f") else "-ffree-form",
                  "my source.txt", "-o", "app")
-    found = {(each["line"], each["suggestion"].lower()) for each in here.profile("audit", "./app")["findings"]}
+    findings = here.profile("audit", "./app")["findings"]
+    found = {(each["line"], each["suggestion"].lower()) for each in findings}
     assert found == {(line, suggestion.lower()) for *_, suggestion, line in labels_of(text)}
 
 

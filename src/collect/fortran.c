@@ -27,11 +27,14 @@ const char *plain_fortran_name(struct storage *storage, const char *name) {
 void describe_fortran_name(struct storage *storage, const struct site_view *view,
                            const char *name) {
   name = plain_fortran_name(storage, name);
+  bool is_constant = g_str_has_prefix(name, CONSTANT_MARK);
+  name += strspn(name, CONSTANT_MARK);
   g_auto(fortran_item_t) item = fortran_item_parse(name);
   view->site->variable = storage_text(storage, item.array);
-  view->site->expression = view->record->origin == FROM_DESCRIPTOR
-                               ? storage_printf(storage, "descriptor of %s", item.array)
-                               : name;
+  view->site->expression =
+      view->record->origin == FROM_DESCRIPTOR
+          ? storage_printf(storage, "%s %s", is_constant ? "constant" : "descriptor of", item.array)
+          : name;
 }
 
 static const struct shape_record *find_shape(const struct process *process, uint64_t item) {

@@ -7,6 +7,8 @@
 /* Flang maps an allocatable, a pointer and some other arrays as a descriptor, in several pieces,
  * and then the data. `mapwise fc` gives them all one name, with this in front of the list item. */
 #define DESCRIPTOR_MARK "@"
+/* After that mark, for a named constant: no clause can change how it is mapped either. */
+#define CONSTANT_MARK "="
 
 /* A function that takes a scalar whose old value the next kernel does not need. */
 #define UNREAD_SCALAR_MARK "mapwise_fortran_unread"

@@ -26,6 +26,7 @@ program clean
   !$ use omp_lib
   implicit none
   integer, parameter :: n = 1000
+  integer, parameter :: steps(0:2) = [1, 2, 4]
   real(8), allocatable :: u(:), v(:)
   real(8) :: a(16, 16), b(16, 16), c(16, 16), total, saved(n)
   integer :: i, step, unit, counts(0:9), odd(n)
@@ -68,7 +69,7 @@ program clean
   !$omp target parallel do map(tofrom: counts)
   do i = 1, n
     !$omp atomic update
-    counts(mod(i, 10)) = counts(mod(i, 10)) + 1
+    counts(mod(i, 10)) = counts(mod(i, 10)) + steps(mod(i, 3))
   end do
   print '(10i4)', counts
 

@@ -16,13 +16,13 @@
 /* The driver's jobs, in its order. */
 enum { HOST_JOB, DEVICE_JOB, PACKAGER_JOB, OBJECT_JOB, JOB_COUNT };
 
-static const char *scratch_file(const struct build *build, const char *name) {
+static const char *scratch_file(const struct fortran_build *build, const char *name) {
   g_autofree char *path = g_build_filename(build->scratch, name, NULL);
   return g_intern_string(path);
 }
 
 /* A job ends with "-o OUTPUT -x LANGUAGE INPUT". */
-static GPtrArray *job_with(const struct build *build, GStrv job, const char *action,
+static GPtrArray *job_with(const struct fortran_build *build, GStrv job, const char *action,
                            const char *output) {
   GPtrArray *command = command_new(NULL, NULL);
   for (guint i = 0; i + 5 < g_strv_length(job); i++)
@@ -41,14 +41,14 @@ static void add_own_input(GPtrArray *command, GStrv job) {
   command_add(command, input[0], input[1], input[2], NULL);
 }
 
-static GPtrArray *bitcode_job(const struct build *build, GStrv job, const char *output) {
+static GPtrArray *bitcode_job(const struct fortran_build *build, GStrv job, const char *output) {
   GPtrArray *command = job_with(build, job, "-emit-llvm-bc", output);
   g_ptr_array_add(command, g_strdup_printf("-fpass-plugin=%s/fortran-pass.so", build->folder));
   return command;
 }
 
 /* Adds a job's HLFIR, once it is edited, as the input of the command that translates it. */
-static bool add_edited_input(struct build *build, GPtrArray *translate, GStrv job,
+static bool add_edited_input(struct fortran_build *build, GPtrArray *translate, GStrv job,
                              hlfir_editor *edit, GError **error) {
   const char *name = edit == edit_for_host ? "host.mlir" : "device.mlir",
              *path = scratch_file(build, name);
@@ -67,13 +67,13 @@ static bool add_edited_input(struct build *build, GPtrArray *translate, GStrv jo
   return g_file_set_contents(path, edited->str, -1, error);
 }
 
-static bool compile_for_host(struct build *build, GStrv job, GError **error) {
+static bool compile_for_host(struct fortran_build *build, GStrv job, GError **error) {
   g_autoptr(GPtrArray) translate = bitcode_job(build, job, "host.bc");
   return add_edited_input(build, translate, job, edit_for_host, error) &&
          command_run_flang(build, translate, error);
 }
 
-static bool compile_for_device(struct build *build, GStrv job, const char *packager,
+static bool compile_for_device(struct fortran_build *build, GStrv job, const char *packager,
                                GError **error) {
   g_autoptr(GPtrArray) translate = bitcode_job(build, job, "device.bc");
   command_add(translate, "-mlink-builtin-bitcode", NULL);
@@ -88,7 +88,7 @@ static bool compile_for_device(struct build *build, GStrv job, const char *packa
   return command_run_quietly(build, translate, error) && command_run(build, pack, error);
 }
 
-static bool make_object(struct build *build, const GPtrArray *options, const char *object,
+static bool make_object(struct fortran_build *build, const GPtrArray *options, const char *object,
                         GError **error) {
   g_autoptr(GPtrArray) arguments =
       command_new("-c", "-fPIC", "--offload-host-only", "-Wno-override-module", "-o", object, NULL);
@@ -102,7 +102,7 @@ static bool make_object(struct build *build, const GPtrArray *options, const cha
 }
 
 /* Adds the source, or a copy that Flang can compile, with the way to the files beside it. */
-static bool add_source(const struct build *build, GPtrArray *driver, const char *source,
+static bool add_source(const struct fortran_build *build, GPtrArray *driver, const char *source,
                        GError **error) {
   g_autofree char *text = NULL, *path = g_canonicalize_filename(source, NULL);
   g_setenv(SOURCE_VARIABLE, path, true);
@@ -119,7 +119,7 @@ static bool add_source(const struct build *build, GPtrArray *driver, const char 
   return g_file_set_contents(scratch_file(build, name), copy, -1, error);
 }
 
-bool flang_compile(struct build *build, const GPtrArray *options, const char *source,
+bool flang_compile(struct fortran_build *build, const GPtrArray *options, const char *source,
                    const char *object, GError **error) {
   g_autoptr(GPtrArray) driver = command_new(build->flang, NULL);
   /* Clang's default. Flang's own is older than offloading, and the user's choice comes later. */

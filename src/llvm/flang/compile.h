@@ -4,5 +4,5 @@
 #include "llvm/flang/jobs.h"
 
 /* `options` are the user's, for Flang's driver. */
-bool flang_compile(struct build *build, const GPtrArray *options, const char *source,
+bool flang_compile(struct fortran_build *build, const GPtrArray *options, const char *source,
                    const char *object, GError **error);

@@ -16,31 +16,31 @@ static const char link_option[] =
 static const char other_action[] = "^-(E|S|M|MM|fsyntax-only|emit-llvm|###|-?print-.*|-help)$";
 
 /* A command line, sorted by who needs each word. */
-typedef struct request {
+typedef struct command_line {
   GPtrArray *options, *sources;
   GPtrArray *for_clang; /* All that is linked, in its order. */
   const char *output;
   bool links, has_other_inputs, is_flangs;
-} request_t;
+} command_line_t;
 
-static void request_clear(struct request *request) {
+static void command_line_clear(struct command_line *request) {
   g_ptr_array_unref(request->options);
   g_ptr_array_unref(request->sources);
   g_ptr_array_unref(request->for_clang);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(request_t, request_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(command_line_t, command_line_clear)
 
 static bool matches(const char *pattern, const char *word) {
   return g_regex_match_simple(pattern, word, G_REGEX_RAW, 0);
 }
 
-static char *scratch_object(const struct build *build, guint source) {
+static char *scratch_object(const struct fortran_build *build, guint source) {
   return g_strdup_printf("%s/%u.o", build->scratch, source);
 }
 
-static struct request sort_arguments(const struct build *build, char **words) {
-  struct request request = {command_new(NULL, NULL), command_new(NULL, NULL),
-                            command_new(NULL, NULL), .links = true};
+static struct command_line sort_arguments(const struct fortran_build *build, char **words) {
+  struct command_line request = {command_new(NULL, NULL), command_new(NULL, NULL),
+                                 command_new(NULL, NULL), .links = true};
   bool is_fortran = false;
   for (; *words; words++) {
     const char *word = *words, *value = takes_value(word) && words[1] ? *++words : NULL;
@@ -77,7 +77,7 @@ static char *default_object(const char *source) {
 }
 
 /* Flang's driver knows the names of its runtime libraries, and where they are. */
-static bool add_runtime(struct build *build, GPtrArray *link, GError **error) {
+static bool add_runtime(struct fortran_build *build, GPtrArray *link, GError **error) {
   g_autoptr(GPtrArray) driver = command_new(build->flang, "-lm", NULL);
   g_autoptr(GPtrArray) jobs = command_jobs(build, driver, error);
   if (!jobs)
@@ -89,7 +89,8 @@ static bool add_runtime(struct build *build, GPtrArray *link, GError **error) {
   return true;
 }
 
-static bool make_outputs(struct build *build, struct request *request, GError **error) {
+static bool make_outputs(struct fortran_build *build, struct command_line *request,
+                         GError **error) {
   if (!request->links && request->has_other_inputs)
     return set_error(error,
                      "with -c, 'mapwise fc' takes only Fortran; compile C with 'mapwise cc'");
@@ -133,8 +134,8 @@ static void remove_scratch(const char *folder) {
   g_rmdir(folder);
 }
 
-static bool serve(struct build *build, const GPtrArray *words, GError **error) {
-  g_auto(request_t) request = sort_arguments(build, (char **)words->pdata);
+static bool serve(struct fortran_build *build, const GPtrArray *words, GError **error) {
+  g_auto(command_line_t) request = sort_arguments(build, (char **)words->pdata);
   if (!request.is_flangs)
     return make_outputs(build, &request, error);
   g_autoptr(GPtrArray) command =
@@ -151,7 +152,7 @@ int flang_build(char **arguments, const char *folder, GError **error) {
   g_autofree char *scratch = flang ? g_dir_make_tmp("mapwise-fc-XXXXXX", error) : NULL;
   if (!scratch)
     return -1;
-  struct build build = {flang, clang, folder, scratch};
+  struct fortran_build build = {flang, clang, folder, scratch};
   bool served = serve(&build, words, error);
   remove_scratch(scratch);
   return served || build.status ? build.status : -1;

@@ -45,7 +45,8 @@ static void show_messages(const char *messages) {
 }
 
 /* `messages` is NULL to let them through. */
-static bool run(struct build *build, const GPtrArray *command, char **messages, GError **error) {
+static bool run(struct fortran_build *build, const GPtrArray *command, char **messages,
+                GError **error) {
   const char *program = command->pdata[0];
   int status = 0;
   if (!g_spawn_sync(NULL, (char **)command->pdata, NULL,
@@ -68,11 +69,11 @@ static bool run(struct build *build, const GPtrArray *command, char **messages, 
   return status == 0;
 }
 
-bool command_run(struct build *build, const GPtrArray *command, GError **error) {
+bool command_run(struct fortran_build *build, const GPtrArray *command, GError **error) {
   return run(build, command, NULL, error);
 }
 
-bool command_run_flang(struct build *build, const GPtrArray *command, GError **error) {
+bool command_run_flang(struct fortran_build *build, const GPtrArray *command, GError **error) {
   g_autofree char *messages = NULL;
   bool ran = run(build, command, &messages, error);
   if (ran)
@@ -80,12 +81,12 @@ bool command_run_flang(struct build *build, const GPtrArray *command, GError **e
   return ran;
 }
 
-bool command_run_quietly(struct build *build, const GPtrArray *command, GError **error) {
+bool command_run_quietly(struct fortran_build *build, const GPtrArray *command, GError **error) {
   g_autofree char *messages = NULL;
   return run(build, command, &messages, error);
 }
 
-bool command_run_clang(struct build *build, const GPtrArray *arguments, GError **error) {
+bool command_run_clang(struct fortran_build *build, const GPtrArray *arguments, GError **error) {
   g_autoptr(GPtrArray) command =
       audit_arguments((char **)arguments->pdata, false, build->folder, error);
   if (!command || !clang_check_inputs((char **)command->pdata, error))
@@ -94,7 +95,7 @@ bool command_run_clang(struct build *build, const GPtrArray *arguments, GError *
   return command_run(build, command, error);
 }
 
-GPtrArray *command_jobs(struct build *build, const GPtrArray *command, GError **error) {
+GPtrArray *command_jobs(struct fortran_build *build, const GPtrArray *command, GError **error) {
   g_autoptr(GPtrArray) question = command_new(command->pdata[0], "-###", NULL);
   for (guint i = 1; i < command->len; i++)
     command_add(question, command->pdata[i], NULL);

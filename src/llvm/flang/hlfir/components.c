@@ -2,7 +2,7 @@
 #include "llvm/flang/hlfir/edits.h"
 
 static void use_descriptor_in_place(const struct hlfir *module, const struct list_item *data) {
-  const struct operation *load = hlfir_definition(module, copied_descriptor(module, data));
+  const struct hlfir_operation *load = hlfir_definition(module, copied_descriptor(module, data));
   if (!operation_is(load, "fir.load"))
     return;
   operation_set_first_operand(hlfir_definition(module, data->operation->operands[1]),
@@ -12,7 +12,7 @@ static void use_descriptor_in_place(const struct hlfir *module, const struct lis
 }
 
 /* For llvm/flang/pass/components.cpp. */
-static void mark_pointer(struct hlfir *module, struct operation *data) {
+static void mark_pointer(struct hlfir *module, struct hlfir_operation *data) {
   hlfir_declare(module, COMPONENT_POINTER_MARK, "(!fir.ref<i8>) -> !fir.ref<i8>");
   const char *type = operation_operand_type(data, 1);
   g_autofree char *marked = g_strdup_printf("%%marked_%u", data->line);
@@ -27,8 +27,8 @@ static void mark_pointer(struct hlfir *module, struct operation *data) {
 }
 
 /* LLVM 19 takes only one level of members, so the data is made a member of the variable too. */
-void map_data_of_components(struct hlfir *module, GHashTable *items, struct operation *directive,
-                            struct operation *variable) {
+void map_data_of_components(struct hlfir *module, GHashTable *items,
+                            struct hlfir_operation *directive, struct hlfir_operation *variable) {
   for (char **operand = variable->operands + 1; *operand; operand++) {
     const struct list_item *member = g_hash_table_lookup(items, *operand);
     const struct list_item *data = member && member->is_descriptor && member->operation->operands[1]
@@ -53,9 +53,10 @@ void drop_needless_mapper(const struct hlfir *module, const struct list_item *it
   const char *name = operation_find(item->operation, "mapper_id = (@\\w+)");
   if (!*name || strstr(item->type, "!fir.box<") || strstr(item->type, "!fir.class<"))
     return;
-  const struct operation *mapper = hlfir_definition(module, name);
+  const struct hlfir_operation *mapper = hlfir_definition(module, name);
   /* The item for the whole variable comes last but one, and is implicit if Flang wrote it. */
-  const struct operation *whole = hlfir_line(module, hlfir_region_end(module, mapper)->line - 2);
+  const struct hlfir_operation *whole =
+      hlfir_line(module, hlfir_region_end(module, mapper)->line - 2);
   if (*operation_find(whole, "clause_map_flags [a-z_|]*(implicit)"))
     operation_replace(item->operation, "(mapper_id = [^,]*, )", "");
 }

@@ -12,16 +12,16 @@ void pass_descriptor_by_address(struct list_item *item) {
   }
 }
 
-static const struct operation *directive_of(const struct hlfir *module,
-                                            const struct list_item *item) {
-  const struct operation *next = item->operation;
+static const struct hlfir_operation *directive_of(const struct hlfir *module,
+                                                  const struct list_item *item) {
+  const struct hlfir_operation *next = item->operation;
   while (next->text->len && !g_str_has_prefix(next->name, "omp.target") &&
          !operation_is(next, "omp.declare_mapper.info"))
     next = hlfir_line(module, next->line + 1);
   return next;
 }
 
-static void map_without_pointer(const struct hlfir *module, struct operation *item,
+static void map_without_pointer(const struct hlfir *module, struct hlfir_operation *item,
                                 const struct list_item *data, const char *address) {
   operation_drop_operands(item, g_strv_length(item->operands) - 1);
   operation_set_first_operand(item, address);
@@ -33,7 +33,7 @@ static void map_without_pointer(const struct hlfir *module, struct operation *it
 /* The descriptor's item is hard to take out, so it stays, and copies nothing. */
 static void empty_descriptor(const struct hlfir *module, const struct list_item *data,
                              const char *address, bool is_component) {
-  struct operation *item = data->descriptor->operation;
+  struct hlfir_operation *item = data->descriptor->operation;
   map_without_pointer(module, item, data, address);
   operation_replace(item, "map_type = (\\d+)", "0");
   operation_replace(item, "clause_map_flags ([a-z_|]*)", "storage");
@@ -46,14 +46,14 @@ void drop_temporary_descriptor(const struct hlfir *module, struct list_item *dat
   const char *type = data->descriptor ? data->descriptor->type : "";
   if (!g_str_has_prefix(type, "!fir.box<!fir.array<"))
     return;
-  const struct operation *directive = directive_of(module, data);
+  const struct hlfir_operation *directive = directive_of(module, data);
   bool is_component = strchr(data->name, '%') && !g_regex_match_simple("^[^x]*\\?", type, 0, 0);
   bool outlives = __clang_major__ < 22 && (operation_is(directive, "omp.target_enter_data") ||
                                            operation_is(directive, "omp.target_exit_data"));
   const char *box = copied_descriptor(module, data);
   if (!*box || !(is_component || outlives))
     return;
-  struct operation *item = data->operation;
+  struct hlfir_operation *item = data->operation;
   g_autofree char *address = g_strdup_printf("%%in_place_%u", item->line);
   data->type = operation_find(data->descriptor->operation, "var_type = !fir.box<(.*?)>\\}> : \\(");
   operation_put_before(item, "%s_data = fir.box_addr %s : (%s) -> !fir.ref<%s>", address, box, type,
@@ -66,16 +66,16 @@ void drop_temporary_descriptor(const struct hlfir *module, struct list_item *dat
 }
 
 static bool is_declared_for_target(const struct hlfir *module, const char *value) {
-  const struct operation *maker = hlfir_definition(module, value);
+  const struct hlfir_operation *maker = hlfir_definition(module, value);
   if (operation_is(maker, "hlfir.declare"))
     maker = hlfir_definition(module, maker->operands[0]);
-  const struct operation *global =
+  const struct hlfir_operation *global =
       hlfir_definition(module, operation_find(maker, "symbol = (@\\w+)"));
   return strstr(hlfir_region_end(module, global)->text->str, "omp.declare_target");
 }
 
-void send_bounds(const struct hlfir *module, struct operation *directive, struct operation *owner,
-                 const struct list_item *data) {
+void send_bounds(const struct hlfir *module, struct hlfir_operation *directive,
+                 struct hlfir_operation *owner, const struct list_item *data) {
   enum { ALWAYS_TO = MAP_ALWAYS | MAP_TO };
   const char *variable = operation_find(data->operation, "\\((%[^,)]*)");
   if (__clang_major__ >= 22 || !data->descriptor ||
@@ -83,7 +83,7 @@ void send_bounds(const struct hlfir *module, struct operation *directive, struct
       operation_is(directive, "omp.target_update") ||
       (owner == data->descriptor->operation && !is_declared_for_target(module, variable)))
     return;
-  struct operation *descriptor = data->descriptor->operation;
+  struct hlfir_operation *descriptor = data->descriptor->operation;
   size_t rank = g_strv_length(data->operation->operands) - 2,
          size = sizeof(struct descriptor) + rank * sizeof(struct dimension);
   const char *type = operation_operand_type(descriptor, 0),

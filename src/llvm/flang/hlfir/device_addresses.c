@@ -3,7 +3,7 @@
 /* The region has an argument for each operand of these groups, which are its last. */
 enum { USE_DEVICE_ADDR = 3, USE_DEVICE_PTR };
 
-static char *argument_for(const struct hlfir *module, const struct operation *region,
+static char *argument_for(const struct hlfir *module, const struct hlfir_operation *region,
                           const char *operand) {
   guint count = operation_group_size(region, USE_DEVICE_ADDR),
         first =
@@ -16,8 +16,8 @@ static char *argument_for(const struct hlfir *module, const struct operation *re
 }
 
 /* A copy of the host's descriptor, with another address in it. */
-static void put_descriptor(struct operation *before, const struct list_item *data, const char *name,
-                           const char *address) {
+static void put_descriptor(struct hlfir_operation *before, const struct list_item *data,
+                           const char *name, const char *address) {
   const char *type = data->descriptor->type, *pointer = operation_result_type(data->operation);
   operation_put_before(before, "%s = fir.alloca %s", name, type);
   operation_put_before(before, "%s_host = fir.load %s : !fir.ref<%s>", name,
@@ -30,7 +30,7 @@ static void put_descriptor(struct operation *before, const struct list_item *dat
 }
 
 void describe_device_addresses(const struct hlfir *module, GHashTable *items,
-                               const struct operation *region) {
+                               const struct hlfir_operation *region) {
   for (char **operand = region->operands; *operand; operand++) {
     const struct list_item *data = g_hash_table_lookup(items, *operand);
     if (!data || !data->descriptor || !strstr(data->operation->text->str, "return_param"))

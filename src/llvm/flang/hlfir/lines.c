@@ -3,16 +3,16 @@
 #include "llvm/flang/hlfir/edits.h"
 
 /* Only the operations of one statement may be in these regions. */
-static bool is_one_statement(const struct operation *operation) {
+static bool is_one_statement(const struct hlfir_operation *operation) {
   return g_str_has_prefix(operation->name, "hlfir.") ||
          g_str_has_prefix(operation->name, "omp.atomic");
 }
 
-void mark_lines(struct hlfir *module, const struct operation *target) {
+void mark_lines(struct hlfir *module, const struct hlfir_operation *target) {
   const char *marked = "";
   guint end = hlfir_region_end(module, target)->line;
   for (guint line = target->line + 1; line < end; line++) {
-    struct operation *next = hlfir_line(module, line), *last = hlfir_region_end(module, next);
+    struct hlfir_operation *next = hlfir_line(module, line), *last = hlfir_region_end(module, next);
     if (is_one_statement(next))
       line = last->line;
     /* Code may run in another order than it is written, so each region and block starts afresh. */

@@ -15,7 +15,7 @@ static const char *component_name(const char *derived_type, long index) {
 
 /* Flang leaves the components that it maps by itself without names. */
 static const char *name_from_code(const struct hlfir *module, const char *value) {
-  const struct operation *maker = hlfir_definition(module, value);
+  const struct hlfir_operation *maker = hlfir_definition(module, value);
   const char *variable = operation_find(maker, "uniq_name = \"_Q[^\"]*E([^\"A-Z]+)\"");
   if (*variable || !*maker->operands)
     return variable;
@@ -33,7 +33,7 @@ static const char *name_from_code(const struct hlfir *module, const char *value)
   return g_intern_string(name);
 }
 
-static struct list_item *item_new(const struct hlfir *module, struct operation *operation) {
+static struct list_item *item_new(const struct hlfir *module, struct hlfir_operation *operation) {
   struct list_item *item = g_new(struct list_item, 1);
   *item = (struct list_item){operation,
                              operation_find(operation, "[{ ]name = \"((?:[^\"\\\\]|\\\\.)*)\""),
@@ -49,7 +49,7 @@ GHashTable *read_list_items(const struct hlfir *module) {
   GHashTable *items = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
   struct list_item *previous = NULL;
   for (guint line = 0; line < module->operations->len; line++) {
-    struct operation *operation = hlfir_line(module, line);
+    struct hlfir_operation *operation = hlfir_line(module, line);
     if (!operation_is(operation, "omp.map.info"))
       continue;
     struct list_item *item = item_new(module, operation);
@@ -69,7 +69,7 @@ GHashTable *read_list_items(const struct hlfir *module) {
 const char *copied_descriptor(const struct hlfir *module, const struct list_item *data) {
   enum { MOST_LINES_BEFORE = 8 };
   for (guint back = 1; back <= MOST_LINES_BEFORE; back++) {
-    const struct operation *store = hlfir_line(module, data->operation->line - back);
+    const struct hlfir_operation *store = hlfir_line(module, data->operation->line - back);
     if (operation_is(store, "fir.store") &&
         g_str_equal(store->operands[1], data->operation->operands[0]))
       return store->operands[0];
@@ -77,18 +77,18 @@ const char *copied_descriptor(const struct hlfir *module, const struct list_item
   return "";
 }
 
-static const char *value_name(const struct operation *item, const char *name) {
+static const char *value_name(const struct hlfir_operation *item, const char *name) {
   g_autofree char *value = g_strdup_printf("%%%s_%u", name, item->line);
   return g_intern_string(value);
 }
 
-const char *put_index(struct operation *item, const char *name, gint64 number) {
+const char *put_index(struct hlfir_operation *item, const char *name, gint64 number) {
   operation_put_before(item, "%s = arith.constant %" G_GINT64_FORMAT " : index",
                        value_name(item, name), number);
   return value_name(item, name);
 }
 
-const char *put_bounds(struct operation *item, const char *first, const char *last) {
+const char *put_bounds(struct hlfir_operation *item, const char *first, const char *last) {
   operation_put_before(item,
                        "%s = \"omp.map.bounds\"(%s, %s) <{operandSegmentSizes = array<i32: 1, 1, "
                        "0, 0, 0>}> : (index, index) -> " BOUNDS_TYPE,
@@ -96,19 +96,19 @@ const char *put_bounds(struct operation *item, const char *first, const char *la
   return value_name(item, "bytes");
 }
 
-void set_item_type(struct operation *item, const char *type) {
+void set_item_type(struct hlfir_operation *item, const char *type) {
   operation_replace(item, type_pattern, type);
 }
 
-void set_item_bytes(const struct hlfir *module, struct operation *item, const char *first,
+void set_item_bytes(const struct hlfir *module, struct hlfir_operation *item, const char *first,
                     const char *last) {
   operation_drop_operands(item, operation_group_size(item, ITEM_BOUNDS));
   operation_add_operand(module, item, ITEM_BOUNDS, put_bounds(item, first, last), BOUNDS_TYPE);
   set_item_type(item, "i8");
 }
 
-void add_member(const struct hlfir *module, struct operation *directive, struct operation *variable,
-                const char *member, const char *type) {
+void add_member(const struct hlfir *module, struct hlfir_operation *directive,
+                struct hlfir_operation *variable, const char *member, const char *type) {
   operation_add_operand(module, variable, ITEM_MEMBERS, member, type);
   operation_add_operand(module, directive, LAST_GROUP, member, type);
   /* A kernel's region has one argument for each of its items. */

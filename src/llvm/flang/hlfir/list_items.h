@@ -9,7 +9,7 @@ enum { ITEM_VARIABLE, ITEM_DATA_POINTER, ITEM_MEMBERS, ITEM_BOUNDS };
 #define BOUNDS_TYPE "!omp.map_bounds_ty"
 
 struct list_item {
-  struct operation *operation;
+  struct hlfir_operation *operation;
   const char *name;             /* As in "grid%cells(:,1:n)"; empty if it cannot be told. */
   const char *type;             /* Of the whole variable, or of one element. */
   struct list_item *descriptor; /* For the data behind one. */
@@ -24,16 +24,16 @@ GHashTable *read_list_items(const struct hlfir *module);
 const char *copied_descriptor(const struct hlfir *module, const struct list_item *data);
 
 /* These put a value in front of an item, and return its name. */
-const char *put_index(struct operation *item, const char *name, gint64 number);
-const char *put_bounds(struct operation *item, const char *first, const char *last);
+const char *put_index(struct hlfir_operation *item, const char *name, gint64 number);
+const char *put_bounds(struct hlfir_operation *item, const char *first, const char *last);
 
-void set_item_type(struct operation *item, const char *type);
+void set_item_type(struct hlfir_operation *item, const char *type);
 /* Makes an item that of the bytes from `first` to `last`. */
-void set_item_bytes(const struct hlfir *module, struct operation *item, const char *first,
+void set_item_bytes(const struct hlfir *module, struct hlfir_operation *item, const char *first,
                     const char *last);
 /* Adds an item to a variable's members and to its directive. */
-void add_member(const struct hlfir *module, struct operation *directive, struct operation *variable,
-                const char *member, const char *type);
+void add_member(const struct hlfir *module, struct hlfir_operation *directive,
+                struct hlfir_operation *variable, const char *member, const char *type);
 
 /* Flang takes an item's name in the program from its location, where it leaves many out. This puts
  * the name there, and a number in place of the column. Returns the key that ledger/fortran.h makes

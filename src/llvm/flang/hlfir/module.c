@@ -11,7 +11,8 @@ static const char *piece_of(const char *first, size_t length) {
   return g_intern_string(piece);
 }
 
-static bool locate(const struct operation *operation, const char *pattern, int *start, int *end) {
+static bool locate(const struct hlfir_operation *operation, const char *pattern, int *start,
+                   int *end) {
   static GHashTable *compiled;
   if (!compiled)
     compiled = g_hash_table_new(NULL, NULL);
@@ -22,21 +23,22 @@ static bool locate(const struct operation *operation, const char *pattern, int *
          g_match_info_fetch_pos(match, 1, start, end) && *start >= 0;
 }
 
-const char *operation_find(const struct operation *operation, const char *pattern) {
+const char *operation_find(const struct hlfir_operation *operation, const char *pattern) {
   int start = 0, end = 0;
   return locate(operation, pattern, &start, &end)
              ? piece_of(operation->text->str + start, (size_t)(end - start))
              : "";
 }
 
-void operation_replace(struct operation *operation, const char *pattern, const char *replacement) {
+void operation_replace(struct hlfir_operation *operation, const char *pattern,
+                       const char *replacement) {
   int start = 0, end = 0;
   if (locate(operation, pattern, &start, &end))
     g_string_insert(g_string_erase(operation->text, start, end - start), start, replacement);
 }
 
 static void operation_free(void *pointer) {
-  struct operation *operation = pointer;
+  struct hlfir_operation *operation = pointer;
   g_string_free(operation->text, true);
   g_string_free(operation->before, true);
   g_free(operation->result);
@@ -45,20 +47,20 @@ static void operation_free(void *pointer) {
   g_free(operation);
 }
 
-static struct operation *operation_new(const char *text, guint line) {
-  struct operation *operation = g_new(struct operation, 1);
+static struct hlfir_operation *operation_new(const char *text, guint line) {
+  struct hlfir_operation *operation = g_new(struct hlfir_operation, 1);
   guint indent = (guint)strspn(text, " ");
   const char *start = text + indent, *name = *start == '%' ? strstr(start, "= \"") : NULL;
   name = name ? name + strlen("= \"") : *start == '"' ? start + 1 : "";
   const char *open = strchr(name, '(');
   g_autofree char *operands = open ? g_strndup(open + 1, strcspn(open + 1, ")")) : g_strdup("");
-  *operation = (struct operation){g_string_new(start),
-                                  g_string_new(NULL),
-                                  g_strndup(start, *start == '%' ? strcspn(start, ": ") : 0),
-                                  g_strndup(name, strcspn(name, "\"")),
-                                  g_strsplit(operands, ", ", -1),
-                                  line,
-                                  indent};
+  *operation = (struct hlfir_operation){g_string_new(start),
+                                        g_string_new(NULL),
+                                        g_strndup(start, *start == '%' ? strcspn(start, ": ") : 0),
+                                        g_strndup(name, strcspn(name, "\"")),
+                                        g_strsplit(operands, ", ", -1),
+                                        line,
+                                        indent};
   return operation;
 }
 
@@ -68,7 +70,7 @@ struct hlfir hlfir_read(const char *text) {
                          g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
   g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
   for (char **line = lines; *line; line++) {
-    struct operation *operation = operation_new(*line, module.operations->len);
+    struct hlfir_operation *operation = operation_new(*line, module.operations->len);
     g_ptr_array_add(module.operations, operation);
     /* The generic syntax gives each value of a module a number of its own. */
     g_hash_table_insert(module.by_result, operation->result, operation);
@@ -86,7 +88,7 @@ struct hlfir hlfir_read(const char *text) {
 GString *hlfir_text(const struct hlfir *module) {
   GString *text = g_string_new(NULL);
   for (guint i = 0; i < module->operations->len; i++) {
-    const struct operation *operation = hlfir_line(module, i);
+    const struct hlfir_operation *operation = hlfir_line(module, i);
     g_string_append_printf(text, "%s%s\n", operation->before->str, operation->text->str);
   }
   return text;
@@ -98,14 +100,15 @@ void hlfir_clear(struct hlfir *module) {
   g_ptr_array_unref(module->operations);
 }
 
-struct operation *hlfir_definition(const struct hlfir *module, const char *value) {
-  struct operation *found =
+struct hlfir_operation *hlfir_definition(const struct hlfir *module, const char *value) {
+  struct hlfir_operation *found =
       g_hash_table_lookup(module->by_result, piece_of(value, strcspn(value, "#")));
   return found ? found : hlfir_line(module, G_MAXUINT);
 }
 
-struct operation *hlfir_region_end(const struct hlfir *module, const struct operation *operation) {
-  struct operation *end = hlfir_line(module, operation->line);
+struct hlfir_operation *hlfir_region_end(const struct hlfir *module,
+                                         const struct hlfir_operation *operation) {
+  struct hlfir_operation *end = hlfir_line(module, operation->line);
   if (g_str_has_suffix(operation->text->str, "({"))
     while (end->text->len &&
            (end->indent > operation->indent || !g_str_has_prefix(end->text->str, "})")))
@@ -123,7 +126,7 @@ void hlfir_declare(struct hlfir *module, const char *function, const char *type)
                            "func.func private @%s%s loc(unknown)\n", function, type);
 }
 
-bool operation_is(const struct operation *operation, const char *name) {
+bool operation_is(const struct hlfir_operation *operation, const char *name) {
   return g_str_equal(operation->name, name);
 }
 
@@ -138,13 +141,13 @@ size_t type_length(const char *types) {
 }
 
 /* The bracket in front of the operands' types. */
-static const char *types_of(const struct operation *operation) {
+static const char *types_of(const struct hlfir_operation *operation) {
   const char *text = operation->text->str, *types = strstr(text, " : (");
   return types ? types + strlen(" : ") : text + operation->text->len;
 }
 
 /* Where the type of that operand begins, or the closing bracket. */
-static const char *nth_type(const struct operation *operation, guint index) {
+static const char *nth_type(const struct hlfir_operation *operation, guint index) {
   const char *type = types_of(operation);
   for (type += *type == '('; index > 0; index--) {
     type += type_length(type);
@@ -153,24 +156,24 @@ static const char *nth_type(const struct operation *operation, guint index) {
   return type;
 }
 
-const char *operation_operand_type(const struct operation *operation, guint index) {
+const char *operation_operand_type(const struct hlfir_operation *operation, guint index) {
   const char *type = nth_type(operation, index);
   return piece_of(type, type_length(type));
 }
 
-const char *operation_result_type(const struct operation *operation) {
+const char *operation_result_type(const struct hlfir_operation *operation) {
   const char *type = closing_bracket(types_of(operation));
   type += strspn(type, ") ->");
   const char *end = strstr(type, " loc(");
   return piece_of(type, end ? (size_t)(end - type) : 0);
 }
 
-guint operation_group_size(const struct operation *operation, guint group) {
+guint operation_group_size(const struct hlfir_operation *operation, guint group) {
   g_auto(GStrv) sizes = g_strsplit(operation_find(operation, groups_pattern), ", ", -1);
   return group < g_strv_length(sizes) ? (guint)strtoul(sizes[group], NULL, 10) : 0;
 }
 
-static guint last_group(const struct operation *operation) {
+static guint last_group(const struct hlfir_operation *operation) {
   enum { MOST_GROUPS = 16 };
   guint group = MOST_GROUPS;
   while (group > 0 && !operation_group_size(operation, group))
@@ -178,7 +181,7 @@ static guint last_group(const struct operation *operation) {
   return group;
 }
 
-static void set_group_size(struct operation *operation, guint group, guint size) {
+static void set_group_size(struct hlfir_operation *operation, guint group, guint size) {
   g_auto(GStrv) sizes = g_strsplit(operation_find(operation, groups_pattern), ", ", -1);
   if (group >= g_strv_length(sizes))
     return;
@@ -188,7 +191,7 @@ static void set_group_size(struct operation *operation, guint group, guint size)
   operation_replace(operation, groups_pattern, list);
 }
 
-void operation_put_before(struct operation *operation, const char *format, ...) {
+void operation_put_before(struct hlfir_operation *operation, const char *format, ...) {
   va_list values;
   va_start(values, format);
   g_string_append_vprintf(operation->before, format, values);
@@ -197,11 +200,11 @@ void operation_put_before(struct operation *operation, const char *format, ...) 
   g_string_append_printf(operation->before, " loc(%s)\n", *place ? place : "unknown");
 }
 
-void operation_set_first_operand(struct operation *operation, const char *value) {
+void operation_set_first_operand(struct hlfir_operation *operation, const char *value) {
   operation_replace(operation, "\\((%[^,)]*)", value);
 }
 
-void operation_drop_operands(struct operation *operation, guint count) {
+void operation_drop_operands(struct hlfir_operation *operation, guint count) {
   for (; count > 0; count--) {
     guint group = last_group(operation), last = 0;
     for (const char *next = operation_find(operation, operands_pattern); *next; next++)
@@ -214,10 +217,10 @@ void operation_drop_operands(struct operation *operation, guint count) {
   }
 }
 
-void operation_add_operand(const struct hlfir *module, struct operation *operation, int wanted,
-                           const char *value, const char *type) {
+void operation_add_operand(const struct hlfir *module, struct hlfir_operation *operation,
+                           int wanted, const char *value, const char *type) {
   guint group = wanted == LAST_GROUP ? last_group(operation) : (guint)wanted;
-  struct operation *end = hlfir_region_end(module, operation);
+  struct hlfir_operation *end = hlfir_region_end(module, operation);
   g_autofree char *operand = g_strconcat(", ", value, NULL),
                   *its_type = g_strconcat(", ", type, NULL);
   g_string_insert(end->text, closing_bracket(types_of(end)) - end->text->str, its_type);

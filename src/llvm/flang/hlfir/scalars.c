@@ -5,11 +5,11 @@
 static const char variable_pattern[] = "uniq_name = \"([^\"]*)\"";
 
 /* The first declaration of a variable in a region is the kernel's copy. Later ones are private. */
-static const struct operation *copy_in(const struct hlfir *module, const struct operation *target,
-                                       const char *variable) {
+static const struct hlfir_operation *
+copy_in(const struct hlfir *module, const struct hlfir_operation *target, const char *variable) {
   for (guint line = target->line, end = hlfir_region_end(module, target)->line; line < end;
        line++) {
-    const struct operation *next = hlfir_line(module, line);
+    const struct hlfir_operation *next = hlfir_line(module, line);
     if (operation_is(next, "hlfir.declare") &&
         g_str_equal(operation_find(next, variable_pattern), variable))
       return next;
@@ -20,7 +20,7 @@ static const struct operation *copy_in(const struct hlfir *module, const struct 
 /* In the order in which one outweighs another. */
 enum scalar_use { UNUSED, READ, ASSIGNED };
 
-static enum scalar_use use_by(const struct operation *operation, guint operand,
+static enum scalar_use use_by(const struct hlfir_operation *operation, guint operand,
                               const char *variable) {
   if (operation_is(operation, "hlfir.assign") || operation_is(operation, "fir.store"))
     return operand == 1 ? ASSIGNED : READ;
@@ -38,13 +38,13 @@ static enum scalar_use use_by(const struct operation *operation, guint operand,
              : READ;
 }
 
-static enum scalar_use use_in(const struct hlfir *module, const struct operation *target,
+static enum scalar_use use_in(const struct hlfir *module, const struct hlfir_operation *target,
                               const char *variable) {
-  const struct operation *copy = copy_in(module, target, variable);
+  const struct hlfir_operation *copy = copy_in(module, target, variable);
   enum scalar_use use = UNUSED;
   for (guint line = target->line, end = hlfir_region_end(module, target)->line; copy && line < end;
        line++) {
-    const struct operation *next = hlfir_line(module, line);
+    const struct hlfir_operation *next = hlfir_line(module, line);
     for (guint i = 0; next->operands[i]; i++)
       if (hlfir_definition(module, next->operands[i]) == copy)
         use = MAX(use, use_by(next, i, variable));
@@ -52,8 +52,8 @@ static enum scalar_use use_in(const struct hlfir *module, const struct operation
   return use;
 }
 
-static void put_mark(struct hlfir *module, struct operation *before, const char *mark,
-                     const struct operation *item) {
+static void put_mark(struct hlfir *module, struct hlfir_operation *before, const char *mark,
+                     const struct hlfir_operation *item) {
   hlfir_declare(module, mark, "(!fir.ref<i8>) -> ()");
   operation_put_before(before, "%%scalar_%u_%u = fir.convert %s : (%s) -> !fir.ref<i8>",
                        before->line, item->line, item->operands[0],
@@ -62,8 +62,9 @@ static void put_mark(struct hlfir *module, struct operation *before, const char 
                        before->line, item->line);
 }
 
-void mark_assigned_scalars(struct hlfir *module, GHashTable *items, struct operation *target) {
-  struct operation *after = hlfir_line(module, hlfir_region_end(module, target)->line + 1);
+void mark_assigned_scalars(struct hlfir *module, GHashTable *items,
+                           struct hlfir_operation *target) {
+  struct hlfir_operation *after = hlfir_line(module, hlfir_region_end(module, target)->line + 1);
   for (char **operand = target->operands; *operand; operand++) {
     const struct list_item *item = g_hash_table_lookup(items, *operand);
     const char *variable =

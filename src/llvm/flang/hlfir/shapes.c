@@ -21,8 +21,8 @@ static char *element_type(const struct list_item *item) {
 }
 
 /* The operation that gives an explicit-shape array's extents, or NULL. */
-static const struct operation *shape_of(const struct hlfir *module, const char *variable) {
-  const struct operation *maker = hlfir_definition(module, variable);
+static const struct hlfir_operation *shape_of(const struct hlfir *module, const char *variable) {
+  const struct hlfir_operation *maker = hlfir_definition(module, variable);
   if (operation_is(maker, "fir.box_addr") || operation_is(maker, "fir.convert"))
     return shape_of(module, maker->operands[0]);
   for (char **operand = maker->operands; *operand; operand++)
@@ -32,19 +32,19 @@ static const struct operation *shape_of(const struct hlfir *module, const char *
 }
 
 /* For a single index, a clause's bounds have 1 in place of the array's extent. */
-static const char *extent_of(const struct operation *shape, guint dimension,
+static const char *extent_of(const struct hlfir_operation *shape, guint dimension,
                              const char *otherwise) {
   guint operand = shape && operation_is(shape, "fir.shape_shift") ? 2 * dimension + 1 : dimension;
   return shape && operand < g_strv_length(shape->operands) ? shape->operands[operand] : otherwise;
 }
 
-static void describe_dimensions(struct hlfir *module, struct operation *item) {
+static void describe_dimensions(struct hlfir *module, struct hlfir_operation *item) {
   enum { FIRST, LAST, EXTENT, STRIDE, LOWER_BOUND, ALL };
   hlfir_declare(module, "mapwise_fortran_dimension", DIMENSION_TYPE);
-  const struct operation *shape = shape_of(module, item->operands[0]);
+  const struct hlfir_operation *shape = shape_of(module, item->operands[0]);
   guint dimension = 0;
   for (char **operand = item->operands; *operand; operand++) {
-    const struct operation *bounds = hlfir_definition(module, *operand);
+    const struct hlfir_operation *bounds = hlfir_definition(module, *operand);
     char **value = bounds->operands;
     if (operation_is(bounds, "omp.map.bounds") && g_strv_length(value) == ALL)
       operation_put_before(item,
@@ -54,7 +54,7 @@ static void describe_dimensions(struct hlfir *module, struct operation *item) {
   }
 }
 
-static void describe_by_descriptor(struct hlfir *module, struct operation *item) {
+static void describe_by_descriptor(struct hlfir *module, struct hlfir_operation *item) {
   hlfir_declare(module, "mapwise_fortran_array", ARRAY_TYPE);
   operation_put_before(item, "%%box_%u = fir.convert %s : (%s) -> index", item->line,
                        item->operands[0], operation_operand_type(item, 0));
@@ -64,7 +64,8 @@ static void describe_by_descriptor(struct hlfir *module, struct operation *item)
 }
 
 /* A descriptor of no data still has the size and the components of its type. */
-static void describe_by_type(struct hlfir *module, struct operation *item, const char *element) {
+static void describe_by_type(struct hlfir *module, struct hlfir_operation *item,
+                             const char *element) {
   hlfir_declare(module, "mapwise_fortran_element", ELEMENT_TYPE);
   operation_put_before(item, "%%null_%u = fir.zero_bits !fir.ref<%s>", item->line, element);
   operation_put_before(item,
@@ -89,7 +90,7 @@ static bool would_be_misplaced(const struct list_item *item, const char *element
          operation_group_size(item->operation, ITEM_BOUNDS) > 1;
 }
 
-static void map_as_bytes(struct hlfir *module, struct operation *item) {
+static void map_as_bytes(struct hlfir *module, struct hlfir_operation *item) {
   hlfir_declare(module, "mapwise_fortran_first_byte", BYTE_TYPE);
   hlfir_declare(module, "mapwise_fortran_last_byte", BYTE_TYPE);
   g_autofree char *first = g_strdup_printf("%%first_%u", item->line),
@@ -100,7 +101,7 @@ static void map_as_bytes(struct hlfir *module, struct operation *item) {
 }
 
 void describe_shape(struct hlfir *module, const struct list_item *item, guint64 key) {
-  struct operation *operation = item->operation;
+  struct hlfir_operation *operation = item->operation;
   g_autofree char *element = element_type(item);
   bool has_descriptor =
       item->descriptor && !g_str_has_prefix(item->descriptor->type, "!fir.boxchar");
