@@ -73,8 +73,10 @@ def test_program_has_exactly_its_findings_and_their_cures_work(here, source):
     if source.stem not in WITHOUT_CURES:
         if findings:
             profile = audited(here, here.write(source.name, cured(text, findings)))
-        assert not [each for each in profile["findings"]
-                    if each["severity"] == "error" or each.get("suggestion")], profile["run"].stderr
+        # An array gets advice on waste only once its error is gone.
+        mended = {each["variable"] for each in findings if each["severity"] == "error"}
+        assert not [each for each in profile["findings"] if each["severity"] == "error"
+                    or each.get("suggestion") and each["variable"] not in mended], profile["run"].stderr
         assert profile["run"].stdout == serial_output(here, source)
 
 
@@ -107,6 +109,20 @@ def test_case_line_ends_and_name_do_not_matter(here, name, start, change):
     findings = here.profile("audit", "./app")["findings"]
     found = {(each["line"], each["suggestion"].lower()) for each in findings}
     assert found == {(line, suggestion.lower()) for *_, suggestion, line in labels_of(text)}
+
+
+def test_source_in_another_folder_has_one_name(here):
+    (here / "build").mkdir()
+    here.write("short.f90", """real :: a(9) = 1
+        !$omp target teams distribute map(tofrom: a(1:8))
+        do i = 1, 9
+          a(i) = a(i) + 1
+        end do
+        end""")
+    here.mapwise("fc", "../short.f90", "-o", "../app", cwd=here / "build")
+    (error,) = here.profile("audit", "./app", status=1)["findings"]
+    assert (error["file"], error["line"]) == ("../short.f90", 4)
+    assert error["message"].endswith("outside a(1:8) from line 2")
 
 
 @pytest.mark.parametrize("system", ["make", "cmake"])

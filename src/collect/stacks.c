@@ -6,9 +6,8 @@
 /* Clang makes several functions of each target or parallel region, all with names of this kind. */
 static const char region[] = "an OpenMP region";
 static bool is_outlined(const char *function) {
-  return function &&
-         (strstr(function, "omp_outlined") || strstr(function, "..omp_par") ||
-          strstr(function, "omp_task_entry") || g_str_has_prefix(function, "__omp_offloading_"));
+  return function && (strstr(function, "omp_outlined") || strstr(function, "omp_task_entry") ||
+                      g_str_has_prefix(function, "__omp_offloading_"));
 }
 
 /* A parallel region's names begin with that of the function around it. */

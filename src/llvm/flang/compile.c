@@ -104,7 +104,10 @@ static bool make_object(struct fortran_build *build, const GPtrArray *options, c
 /* Adds the source, or a copy that Flang can compile, with the way to the files beside it. */
 static bool add_source(const struct fortran_build *build, GPtrArray *driver, const char *source,
                        GError **error) {
-  g_autofree char *text = NULL, *path = g_canonicalize_filename(source, NULL);
+  g_autofree char *text = NULL, *here = g_get_current_dir();
+  /* As Flang writes it, which keeps each "..". */
+  g_autofree char *path =
+      g_path_is_absolute(source) ? g_strdup(source) : g_build_filename(here, source, NULL);
   g_setenv(SOURCE_VARIABLE, path, true);
   g_autofree char *copy = __clang_major__ < 21 && g_file_get_contents(source, &text, NULL, NULL)
                               ? without_teams(text, path)

@@ -43,9 +43,9 @@ static void empty_descriptor(const struct hlfir *module, const struct list_item 
 }
 
 void drop_temporary_descriptor(const struct hlfir *module, struct list_item *data) {
-  const char *type = data->descriptor ? data->descriptor->type : "";
-  if (!g_str_has_prefix(type, "!fir.box<!fir.array<"))
+  if (!data->descriptor || !g_str_has_prefix(data->descriptor->type, "!fir.box<!fir.array<"))
     return;
+  const char *type = data->descriptor->type;
   const struct hlfir_operation *directive = directive_of(module, data);
   bool is_component = strchr(data->name, '%') && !g_regex_match_simple("^[^x]*\\?", type, 0, 0);
   bool outlives = __clang_major__ < 22 && (operation_is(directive, "omp.target_enter_data") ||

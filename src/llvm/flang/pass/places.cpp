@@ -25,7 +25,10 @@ std::string working_folder() {
 }
 
 // Flang makes each path absolute.
-std::string short_path(StringRef path) {
+std::string short_path(StringRef whole) {
+  SmallString<256> tidy(whole);
+  sys::path::remove_dots(tidy);
+  StringRef path = tidy;
   path.consume_front(working_folder() + "/");
   return path.str();
 }
@@ -108,10 +111,17 @@ bool is_flangs_own(const Function &function) {
   return function.getName() == "main" || function.getName().starts_with("_FortranA");
 }
 
-void name_main_program(DISubprogram *own) {
+// A parallel region on the host takes the name of the procedure around it, whose variables it has.
+void name_procedure(Function &function) {
   enum { NAME = 2 };
-  if (own->getName() == "_QQmain" || own->getLinkageName() == "_QQmain")
-    own->replaceOperandWith(NAME, MDString::get(own->getContext(), "the main program"));
+  StringRef symbol = function.getName().split("..omp_par").first, name;
+  Function *outer = function.getParent()->getFunction(symbol);
+  if (symbol == "_QQmain")
+    name = "the main program";
+  else if (outer && outer != &function && outer->getSubprogram())
+    name = outer->getSubprogram()->getName();
+  if (!name.empty())
+    function.getSubprogram()->replaceOperandWith(NAME, MDString::get(function.getContext(), name));
 }
 
 // The first argument of a directive's call holds ";file;function;line;column;;".
@@ -166,7 +176,7 @@ void repair_places(Module &module) {
     }
     if (!has_own_places(function))
       give_own_entry(function, unit);
-    name_main_program(function.getSubprogram());
+    name_procedure(function);
     place_marked_lines(function);
     fill_gaps(function);
     for (CallBase *call : all_of_kind<CallBase>(function))
