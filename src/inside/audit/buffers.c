@@ -61,7 +61,7 @@ static void enlist(struct device_buffer *buffer) {
 static struct device_buffer *add_part(struct device_buffer *buffer, struct buffer_part part) {
   /* Room for a power of two of them. */
   if (buffer->part_count && !(buffer->part_count & (buffer->part_count - 1)))
-    buffer = reallocate(buffer, sizeof *buffer + 2 * buffer->part_count * sizeof part);
+    buffer = reallocate(buffer, sizeof *buffer + 2 * sizeof part * buffer->part_count);
   buffer->parts[buffer->part_count++] = part;
   return buffer;
 }

@@ -28,9 +28,9 @@ static size_t mapped_bytes_from(const char *string) {
   if (!(*shadow_of((uintptr_t)string) & MAPPED))
     return SIZE_MAX;
   size_t bytes = 0;
-  while (ALL_HAVE(uint8_t, *shadow_of((uintptr_t)string + bytes), MAPPED | FILLED) &&
-         string[bytes++]) {
-  }
+  while (ALL_HAVE(uint8_t, *shadow_of((uintptr_t)string + bytes), MAPPED | FILLED))
+    if (!string[bytes++])
+      break;
   return bytes ? bytes : SIZE_MAX;
 }
 

@@ -120,7 +120,7 @@ EXPORT void mapwise_host_scope_ends(uintptr_t object, bool in_main) {
   enum { MOST_SEARCHED = 256 };
   struct audited_thread *thread = own_thread;
   size_t count = thread ? thread->variable_count : 0;
-  for (size_t i = count; i-- > 0 && count - i < MOST_SEARCHED;)
+  for (size_t i = count; i-- > count - min_size(count, MOST_SEARCHED);)
     if (thread->variables[i].memory.begin == object) {
       end_variable(&thread->variables[i], in_main, __builtin_return_address(0));
       for (; i + 1 < count; i++)

@@ -115,7 +115,7 @@ static void add_for_device(struct command *command, const char *prefix, const ch
 
 static void add_compile_flags(struct command *command, const char *folder) {
   static const char *const flags[] = {"-fopenmp",
-                                      "-fopenmp-targets=" TRIPLE,
+                                      ("-fopenmp-targets=" TRIPLE),
                                       "-foffload-lto",
                                       "-g",
                                       "-fstandalone-debug",
@@ -123,7 +123,7 @@ static void add_compile_flags(struct command *command, const char *folder) {
                                       "-fno-optimize-sibling-calls",
                                       "-Xclang=-fsanitize=kernel-address",
                                       "-Xclang=-dwarf-debug-flags",
-                                      "-Xclang=" AUDIT_BUILD_MARK};
+                                      ("-Xclang=" AUDIT_BUILD_MARK)};
   for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
     add(command, "%s", flags[i]);
   add(command, "-fpass-plugin=%s/" AUDIT_PASS, folder);
