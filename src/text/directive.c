@@ -34,7 +34,7 @@ char *directive_item(const char *directive, const char *variable, bool in_fortra
   static GRegex *comments, *clauses;
   if (!clauses) {
     comments = g_regex_new("/\\*.*?\\*/|//.*", G_REGEX_RAW, 0, NULL);
-    clauses = g_regex_new("\\b(map|to|from)\\s*\\(", G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+    clauses = g_regex_new("(?i)\\b(map|to|from)\\s*\\(", G_REGEX_RAW, 0, NULL);
   }
   g_autofree char *text = g_regex_replace_literal(comments, directive, -1, 0, " ", 0, NULL);
   g_autofree char *wanted = plain_name(variable);

@@ -44,7 +44,8 @@ char *fortran_directive(char *const *lines, size_t count, size_t *used) {
 }
 
 static bool matches(const char *pattern, const char *line) {
-  return g_regex_match_simple(pattern, line, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+  g_autofree char *small = g_ascii_strdown(line, -1);
+  return g_regex_match_simple(pattern, small, G_REGEX_RAW, 0);
 }
 
 /* The nearest line above that is neither blank nor a comment, or else the same. */

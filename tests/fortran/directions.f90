@@ -1,4 +1,5 @@
 ! Copies that nothing needs, and data that moves again and again.
+! needed: 20000
 program directions
   implicit none
   integer, parameter :: n = 1000

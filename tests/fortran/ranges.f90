@@ -1,4 +1,5 @@
 ! Each kind of array, mapped more widely than it is used.
+! needed: 18500
 module fields
   implicit none
   real(8) :: table(0:999)

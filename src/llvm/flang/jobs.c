@@ -38,8 +38,8 @@ void command_add_all(GPtrArray *command, const GPtrArray *words) {
 
 /* Flang's warning about the OpenMP version is about mapwise's choice, not the user's. */
 static void show_messages(const char *messages) {
-  g_auto(GStrv) parts = g_regex_split_simple("^.*OpenMP support for version.*\\n", messages,
-                                             G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+  g_auto(GStrv) parts =
+      g_regex_split_simple("(?m)^.*OpenMP support for version.*\\n", messages, G_REGEX_RAW, 0);
   for (char **part = parts; *part; part++)
     (void)fputs(*part, stderr);
 }
@@ -49,9 +49,8 @@ static bool run(struct fortran_build *build, const GPtrArray *command, char **me
                 GError **error) {
   const char *program = command->pdata[0];
   int status = 0;
-  if (!g_spawn_sync(NULL, (char **)command->pdata, NULL,
-                    G_SPAWN_CHILD_INHERITS_STDIN | G_SPAWN_LEAVE_DESCRIPTORS_OPEN, NULL, NULL, NULL,
-                    messages, &status, error))
+  if (!g_spawn_sync(NULL, (char **)command->pdata, NULL, G_SPAWN_CHILD_INHERITS_STDIN, NULL, NULL,
+                    NULL, messages, &status, error))
     return false;
   if (status && messages)
     show_messages(*messages);

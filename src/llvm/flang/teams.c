@@ -4,8 +4,7 @@
 
 #include <stdbool.h>
 
-#define WORD(word) "\\b" word "\\b(?![^(\\n]*\\))"
-enum { FLAGS = G_REGEX_RAW | G_REGEX_CASELESS };
+#define WORD(word) "(?i)\\b" word "\\b(?![^(\\n]*\\))"
 
 /* The first whose pattern matches a directive's name says what becomes of two of its words. */
 static const struct {
@@ -19,7 +18,7 @@ static const char for_teams_alone[] = WORD(
     "teams") "|\\b(num_teams|thread_limit|dist_schedule|bind)\\s*(\\((?:[^()]|(?2))*\\))[ \\t]*,?";
 
 static void replace(char **line, const char *pattern, const char *replacement) {
-  g_autoptr(GRegex) regex = g_regex_new(pattern, (GRegexCompileFlags)FLAGS, 0, NULL);
+  g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
   char *changed = g_regex_replace_literal(regex, *line, -1, 0, replacement, 0, NULL);
   g_free(*line);
   *line = changed;
@@ -29,8 +28,8 @@ static bool rewrite(const char *directive, char **lines, size_t count) {
   for (size_t i = 0; i < G_N_ELEMENTS(rewrites); i++) {
     g_autoptr(GString) name = g_string_new(rewrites[i].name);
     g_string_replace(name, " ", "\\s*", 0);
-    g_string_prepend(name, "^.\\$omp\\s*(end\\s*)?(target\\s*)?(teams\\s*)?");
-    if (!g_regex_match_simple(name->str, directive, (GRegexCompileFlags)FLAGS, 0))
+    g_string_prepend(name, "(?i)^.\\$omp\\s*(end\\s*)?(target\\s*)?(teams\\s*)?");
+    if (!g_regex_match_simple(name->str, directive, G_REGEX_RAW, 0))
       continue;
     for (char **line = lines; line < lines + count; line++) {
       replace(line, for_teams_alone, "");
