@@ -26,7 +26,7 @@ program clean
   !$ use omp_lib
   implicit none
   integer, parameter :: n = 1000
-  integer, parameter :: steps(0:2) = [1, 2, 4]
+  integer, parameter :: steps(3) = [1, 2, 4]
   real(8), allocatable :: u(:), v(:)
   real(8) :: a(16, 16), b(16, 16), c(16, 16), total, saved(n)
   integer :: i, step, unit, counts(0:9), odd(n)
@@ -51,7 +51,7 @@ program clean
   total = 0
   !$omp target parallel do reduction(+: total) map(to: saved) map(tofrom: total)
   do i = 1, n
-    total = total + saved(i)
+    total = total + saved(i) * steps(1 + mod(i, 3))
   end do
   print '(f0.2)', total
 
@@ -69,7 +69,7 @@ program clean
   !$omp target parallel do map(tofrom: counts)
   do i = 1, n
     !$omp atomic update
-    counts(mod(i, 10)) = counts(mod(i, 10)) + steps(mod(i, 3))
+    counts(mod(i, 10)) = counts(mod(i, 10)) + 1
   end do
   print '(10i4)', counts
 

@@ -55,8 +55,8 @@ static bool run(struct fortran_build *build, const GPtrArray *command, char **me
   if (status && messages)
     show_messages(*messages);
   if (status && messages &&
-      g_regex_match_simple("(?i)not yet (implemented|supported)|PLEASE submit a bug", *messages,
-                           G_REGEX_RAW, 0))
+      g_regex_match_simple("(?i)not yet (implemented|supported)|PLEASE submit|lowering to FIR",
+                           *messages, G_REGEX_RAW, 0))
     (void)fprintf(stderr, "mapwise: Flang %d itself cannot compile this%s\n", __clang_major__,
                   __clang_major__ < 22
                       ? "; Flang 22 can do more, in a mapwise built with 'make setup all LLVM=22'"
