@@ -43,9 +43,10 @@ struct type {
   GPtrArray *methods; /* The public ones that the program calls. */
   const struct type *base;
   struct function *default_constructor, *destructor;
-  GPtrArray *special_members; /* Constructors and operators, which a library may call. */
-  bool copies_itself;         /* A copy runs the user's code. */
-  bool irregular;             /* Its layout or its special members cannot be followed. */
+  struct function *virtual_destructor; /* One that is defaulted, and may be overridden. */
+  GPtrArray *special_members;          /* Constructors and operators, which a library may call. */
+  bool copies_itself;                  /* A copy runs the user's code. */
+  bool irregular;                      /* Its layout or its special members cannot be followed. */
 };
 
 struct source_variable {

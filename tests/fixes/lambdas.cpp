@@ -1,4 +1,4 @@
-// The kernel and the report are lambdas, and a destructor reads the result.
+// The kernel and the reports are lambdas, and destructors read the results.
 #include <cstdio>
 #include <cstdlib>
 #include <vector>
@@ -16,6 +16,19 @@ struct Summary {
   ~Summary() { std::printf("%d\n", *last); }
 };
 
+struct Watcher {
+  virtual ~Watcher() = default;
+};
+
+struct Printer : Watcher {
+  explicit Printer(const int *watched) : watched(watched) {}
+  ~Printer() override {
+    auto print = [this] { std::printf("%d\n", watched[1]); };
+    print();
+  }
+  const int *watched;
+};
+
 int main(int, char **argv) {
   int n = std::atoi(argv[1]), steps = std::atoi(argv[2]), every = std::atoi(argv[3]);
   Buffer<int> buffer(n);
@@ -26,8 +39,10 @@ int main(int, char **argv) {
     for (int i = 0; i < n; i++) x[i] += i + step;
   };
   auto report = [&] { std::printf("%d\n", buffer[n / 2]); };
+  Watcher *watcher = new Printer(x);
   for (int step = 1; step <= steps; step++) {
     advance(step);
     if (step % every == 0) report();
+    if (step == every) delete watcher;
   }
 }

@@ -109,7 +109,7 @@ static bool hand_over(const struct fix_options *options, const struct check *che
 static bool fix_program(const struct fix_options *options, char **command, uint64_t most_memory,
                         GError **error) {
   const char *clang = clang_find(error);
-  const struct build *build = clang ? build_find(command, clang, error) : NULL;
+  const struct audit_build *build = clang ? build_find(command, clang, error) : NULL;
   if (!build || !(own_folder = g_dir_make_tmp("mapwise-fix-XXXXXX", error)))
     return false;
   (void)atexit(remove_own_folder);

@@ -10,7 +10,7 @@ char *path_in(const struct build_record *record, const char *path) {
   return real ? real : g_steal_pointer(&whole);
 }
 
-static void add_file(struct build *build, const char *path) {
+static void add_file(struct audit_build *build, const char *path) {
   struct linked_file file = {realpath(path, NULL), g_strdup(path),
                              .records = build_records_of(path)};
   FOR_EACH(const struct build_record, record, file.records) {
@@ -23,7 +23,7 @@ static void add_file(struct build *build, const char *path) {
 }
 
 /* ldd lists a library before those that it needs. */
-static void add_libraries(struct build *build, const char *program) {
+static void add_libraries(struct audit_build *build, const char *program) {
   g_autofree char *output = NULL;
   if (!g_spawn_sync(NULL, (char *[]){"ldd", (char *)program, NULL}, NULL,
                     G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &output, NULL,
@@ -52,9 +52,9 @@ static bool check_sources(const struct build_record *record, GError **error) {
   return true;
 }
 
-struct build *build_find(char **command, const char *clang, GError **error) {
-  struct build *build = g_new(struct build, 1);
-  *build = (struct build){0, g_ptr_array_new(), g_ptr_array_new(), clang};
+struct audit_build *build_find(char **command, const char *clang, GError **error) {
+  struct audit_build *build = g_new(struct audit_build, 1);
+  *build = (struct audit_build){0, g_ptr_array_new(), g_ptr_array_new(), clang};
   /* The first word may be a launcher, such as env or mpirun. */
   for (unsigned i = 0; command[i] && !build->files->len; i++) {
     g_autofree char *path = g_find_program_in_path(command[i]);
@@ -118,7 +118,8 @@ static bool is_source_of(const struct build_record *record, const struct source_
   return false;
 }
 
-bool build_check_headers(const struct build *build, const struct program *program, GError **error) {
+bool build_check_headers(const struct audit_build *build, const struct program *program,
+                         GError **error) {
   FOR_EACH(const struct linked_file, linked, build->files) {
     FOR_EACH(const struct build_record, record, linked->records) {
       if (!check_sources(record, error))

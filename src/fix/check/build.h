@@ -13,7 +13,7 @@ struct linked_file {
   GPtrArray *records; /* All that it holds, the link's among them. */
 };
 
-struct build {
+struct audit_build {
   unsigned program_index; /* Of the word in the user's command that names the program. */
   GPtrArray *files;       /* Of struct linked_file; the program is the last. */
   GPtrArray *records;
@@ -21,12 +21,13 @@ struct build {
 };
 
 /* Finds the audit build in a command, and refuses one whose sources are missing or changed. */
-struct build *build_find(char **command, const char *clang, GError **error);
+struct audit_build *build_find(char **command, const char *clang, GError **error);
 /* The same refusal once the sources have been read, and their headers are known. */
-bool build_check_headers(const struct build *build, const struct program *program, GError **error);
+bool build_check_headers(const struct audit_build *build, const struct program *program,
+                         GError **error);
 
 /* Builds a patched copy in `folder`, changes no other file, and returns the path of its program. */
-char *build_patched(const struct build *build, const struct program *program, GArray *edits,
+char *build_patched(const struct audit_build *build, const struct program *program, GArray *edits,
                     const char *folder, GError **error);
 
 /* `path` as seen from a record's folder. */

@@ -7,7 +7,7 @@
 #include "fix/plan/plan.h"
 
 struct check {
-  const struct build *build;
+  const struct audit_build *build;
   const struct runner *runner;
   struct plan *plan;
   uint64_t most_device_bytes;

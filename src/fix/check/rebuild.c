@@ -5,7 +5,7 @@
 #include <jansson.h>
 
 struct rebuild {
-  const struct build *build;
+  const struct audit_build *build;
   const struct program *program;
   const char *folder;
   GPtrArray *patched;       /* Of struct source_file. */
@@ -143,7 +143,7 @@ static char *link_again(struct rebuild *rebuild, const struct linked_file *file,
   return run_clang(rebuild, file->link, arguments, output, error) ? output : NULL;
 }
 
-char *build_patched(const struct build *build, const struct program *program, GArray *edits,
+char *build_patched(const struct audit_build *build, const struct program *program, GArray *edits,
                     const char *folder, GError **error) {
   g_autoptr(GPtrArray) patched = edited_files(edits);
   g_autoptr(GHashTable) replacements = g_hash_table_new(g_str_hash, g_str_equal);

@@ -70,7 +70,7 @@ void abandon_type(struct interpreter *in, const struct type *type, const char *r
   }
 }
 
-void abandon_code(struct interpreter *in, const struct syntax *node, const char *reason) {
+static void abandon_code(struct interpreter *in, const struct syntax *node, const char *reason) {
   if (!node)
     return;
   if (node->variable && node->variable->is_static)

@@ -91,8 +91,7 @@ const struct value *address_of_variable(struct interpreter *in,
 void find_reachable(const struct interpreter *in, const struct value *pointer, GPtrArray *objects);
 void block_reachable(struct interpreter *in, const struct value *pointer, const char *reason);
 void escape(struct interpreter *in, const struct value *pointer, const char *reason);
-/* Lets all escape that some code mentions, since it runs where it is not followed. */
-void abandon_code(struct interpreter *in, const struct syntax *node, const char *reason);
+/* Lets all escape that a function mentions, since it runs where it is not followed. */
 void abandon_function(struct interpreter *in, struct function *function, const char *reason);
 void abandon_type(struct interpreter *in, const struct type *type, const char *reason);
 /* Lets escape what a function outside the audit build can reach by name; it is NULL if unknown. */

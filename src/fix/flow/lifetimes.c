@@ -61,6 +61,24 @@ static void destroy_owner(struct interpreter *in, const struct value *address,
     release(in, memory);
 }
 
+static bool is_variable(const struct value *address) {
+  return only_object(address) && address->objects[0]->variable;
+}
+
+/* The object may be of a derived class that has a destructor of its own. */
+static void call_overriders(struct interpreter *in, const struct value *address,
+                            const struct function *destructor) {
+  FOR_EACH(struct function, overrider, destructor->overriders) {
+    struct path skipped = in->path;
+    bool guarded = in->guarded;
+    in->guarded = true;
+    if (overrider->body)
+      call_member(in, address, overrider);
+    in->guarded = guarded;
+    in->path = join_paths(in, in->path, skipped);
+  }
+}
+
 void destroy(struct interpreter *in, const struct value *address, const struct type *type) {
   if (type->kind == VECTOR_TYPE ||
       (type->kind == HANDLE_TYPE && strstr(type->spelling, "unique_ptr"))) {
@@ -70,6 +88,8 @@ void destroy(struct interpreter *in, const struct value *address, const struct t
   } else if (type->kind == RECORD_TYPE) {
     if (type->destructor)
       call_member(in, address, type->destructor);
+    else if (type->virtual_destructor && !is_variable(address))
+      call_overriders(in, address, type->virtual_destructor);
     FOR_EACH(const struct member, field, type->fields) {
       destroy(in, moved_by(address, poly_number(field->offset)), field->type);
     }

@@ -44,6 +44,9 @@ static void read_member(struct reader *reader, struct type *type, CXCursor membe
     type->base = base && base->kind == RECORD_TYPE ? base : NULL;
     return;
   }
+  if (member.kind == CXCursor_Destructor && !pattern && clang_CXXMethod_isDefaulted(member) &&
+      clang_CXXMethod_isVirtual(member))
+    type->virtual_destructor = function_of(reader, member);
   if (clang_CXXMethod_isDefaulted(member) || clang_CXXMethod_isDeleted(member))
     return;
   type->copies_itself |= clang_CXXConstructor_isCopyConstructor(member) ||
