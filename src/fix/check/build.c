@@ -24,10 +24,9 @@ static void add_file(struct audit_build *build, const char *path) {
 
 /* ldd lists a library before those that it needs. */
 static void add_libraries(struct audit_build *build, const char *program) {
-  g_autofree char *output = NULL;
-  if (!g_spawn_sync(NULL, (char *[]){"ldd", (char *)program, NULL}, NULL,
-                    G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &output, NULL,
-                    NULL, NULL))
+  g_autofree char *output = NULL, *messages = NULL;
+  if (!g_spawn_sync(NULL, (char *[]){"ldd", (char *)program, NULL}, NULL, G_SPAWN_SEARCH_PATH, NULL,
+                    NULL, &output, &messages, NULL, NULL))
     return;
   g_auto(GStrv) lines = g_strsplit(output, "\n", 0);
   for (unsigned i = g_strv_length(lines); i-- > 0;) {

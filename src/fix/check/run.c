@@ -124,7 +124,8 @@ static char *without_numbers(const char *line) {
 static char **lines_of(const GString *output) {
   g_autofree char *text = g_memdup2(output->str, output->len + 1);
   for (size_t i = 0; i < output->len; i++)
-    text[i] = text[i] ? text[i] : '\x7f';
+    if (!text[i])
+      text[i] = '\x7f';
   return g_strsplit(text, "\n", 0);
 }
 

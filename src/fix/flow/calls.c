@@ -160,3 +160,18 @@ const struct value *call_function(struct interpreter *in, const struct call *cal
   in->path = end;
   return result;
 }
+
+void place_result(struct interpreter *in, struct call *call, const struct value *destination) {
+  const struct type *type = call->node->type;
+  const struct value *made = destination ? destination : temporary(in, &call->node->function);
+  if (type->irregular || (!destination && type->destructor)) {
+    escape(in, made, "is in a class whose layout or lifetime is not followed");
+    abandon_type(in, type, "is used by a class whose layout or lifetime is not followed");
+  }
+  if (!call->function || !call->function->is_constructor)
+    call->result = made;
+  else if (type->kind == ARRAY_TYPE && call->function->owner->kind != ARRAY_TYPE)
+    call->self = moved_by(made, poly_unknown());
+  else
+    call->self = made;
+}

@@ -75,7 +75,7 @@ static void abandon_code(struct interpreter *in, const struct syntax *node, cons
     return;
   if (node->variable && node->variable->is_static)
     escape(in, address_of_variable(in, node->variable), reason);
-  if (node->kind == DECLARATION_NODE && node->variable->type->kind == RECORD_TYPE)
+  if (node->variable && node->kind == DECLARATION_NODE && node->variable->type->kind == RECORD_TYPE)
     abandon_type(in, node->variable->type, reason);
   if (node->function)
     abandon_function(in, node->function, reason);

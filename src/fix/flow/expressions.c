@@ -111,9 +111,8 @@ static const struct value *evaluate_call(struct interpreter *in, const struct sy
   struct call call = {node, function, .arguments = arguments, .count = node->count - 1};
   if (node->children[0])
     call.self = as_pointer(evaluate(in, node->children[0]));
-  const struct function *known = function           ? function
-                                 : call.self->count ? call.self->objects[0]->function
-                                                    : NULL;
+  const struct function *known =
+      function || !call.self || !call.self->count ? function : call.self->objects[0]->function;
   for (unsigned i = 0; i < call.count; i++) {
     const struct syntax *argument = node->children[i + 1];
     const struct source_variable *parameter =
@@ -125,22 +124,22 @@ static const struct value *evaluate_call(struct interpreter *in, const struct sy
       arguments[i] = with_own_symbol(in, argument, arguments[i]);
   }
   in->position = node->position.file ? node->position : in->position;
-  if (constructs || is_aggregate(node->type)) {
-    const struct value *made = destination ? destination : temporary(in, &node->function);
-    *(constructs ? &call.self : &call.result) = made;
-    if (node->type->irregular || (!destination && node->type->destructor)) {
-      escape(in, made, "is in a class whose layout or lifetime is not followed");
-      abandon_type(in, node->type, "is used by a class whose layout or lifetime is not followed");
-    }
-    if (constructs && node->type->kind == ARRAY_TYPE && function->owner->kind != ARRAY_TYPE)
-      call.self = moved_by(made, poly_unknown());
-  }
+  if (constructs || is_aggregate(node->type))
+    place_result(in, &call, destination);
   const struct value *made_unique = make_unique(in, &call),
                      *value = made_unique ? made_unique : call_function(in, &call);
   if (constructs)
     return is_aggregate(node->type) ? (destination ? destination : call.self)
                                     : load(in, call.self, node->type);
   return call.result ? call.result : value;
+}
+
+static unsigned index_of_field(const struct type *type, const char *name) {
+  unsigned index = 0;
+  while (type->fields && index < type->fields->len &&
+         ((const struct member *)type->fields->pdata[index])->name != name)
+    index++;
+  return index;
 }
 
 static void initialize_from_list(struct interpreter *in, const struct value *address,
@@ -154,9 +153,7 @@ static void initialize_from_list(struct interpreter *in, const struct value *add
     const struct syntax *item = list->children[i];
     const struct member *field = NULL;
     if (item->kind == INITIALIZE_NODE) {
-      for (next = 0; type->fields && next < type->fields->len; next++)
-        if (((const struct member *)type->fields->pdata[next])->name == item->name)
-          break;
+      next = index_of_field(type, item->name);
       item = item->children[0];
     }
     if (type->fields && next < type->fields->len)

@@ -7,7 +7,8 @@ static struct function *whole_run(const struct program *program) {
                 *body = g_new(struct syntax, 1);
   *call = (struct syntax){CALL_NODE, .type = &nothing, g_new0(struct syntax *, 1), 1,
                           .function = program->main};
-  *statement = (struct syntax){EXPRESSION_NODE, .children = g_memdup2(&call, sizeof call), 1};
+  *statement = (struct syntax){EXPRESSION_NODE, .children = g_new(struct syntax *, 1), 1};
+  statement->children[0] = call;
   GPtrArray *statements = g_ptr_array_copy(program->globals, NULL, NULL);
   g_ptr_array_add(statements, statement);
   *body = (struct syntax){SEQUENCE_NODE, .children = (struct syntax **)statements->pdata,

@@ -167,6 +167,8 @@ void declare(struct interpreter *in, const struct source_variable *variable);
 void leave_scope(struct interpreter *in, const struct scope *outer);
 
 /* calls.c */
+/* Says where the class that a call makes goes: to `destination`, or without one, to a temporary. */
+void place_result(struct interpreter *in, struct call *call, const struct value *destination);
 const struct value *call_function(struct interpreter *in, const struct call *call);
 
 /* make_unique.c */
