@@ -24,14 +24,14 @@ struct getter {
 /* One item of a new directive. */
 struct insertion {
   enum insertion_kind kind;
+  bool to, from;
+  bool may_throw;            /* Its bounds call a method of the user's. */
   const char *base, *bounds; /* "a" and "[0:n]". */
   /* If this is not NULL, `base` is put into a new pointer variable, before the statement `owner`,
    * or where that is NULL, before the directive's own. */
   const struct type *element;
   const struct syntax *owner;
-  bool to, from;
   const char *clauses; /* Such as " if(n > 0)", or empty. */
-  bool may_throw;      /* Its bounds call a method of the user's. */
   GSList *getters;     /* Those that its words call. */
   const struct syntax *statement, *parent;
   const struct function *function;

@@ -6,7 +6,7 @@
 struct state { int n; float *x, *v; };
 
 static void push(struct state *s) {
-#pragma omp target teams distribute parallel for map(to: s->n) map(tofrom: s->x[0:s->n], s->v[0:s->n])
+#pragma omp target teams distribute parallel for map(to: s[0:1]) map(tofrom: s->x[0:s->n], s->v[0:s->n])
   for (int i = 0; i < s->n; i++) s->x[i] += s->v[i] + 1;
 }
 
