@@ -32,11 +32,11 @@ static char *text_of_item(GArray *changes, const struct pragma_item *item, struc
 static GHashTable *texts_of_items(GArray *changes, GPtrArray *items) {
   GHashTable *texts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   for (unsigned i = 0; i < items->len; i++) {
-    const struct pragma_item *item = items->pdata[i],
-                             *next = i + 1 < items->len ? items->pdata[i + 1] : NULL;
+    const struct pragma_item *item = items->pdata[i];
     struct position around = item->clause->position;
     around.start = i ? item->position.start : around.start;
-    around.end = next ? next->position.start : around.end;
+    if (i + 1 < items->len)
+      around.end = ((const struct pragma_item *)items->pdata[i + 1])->position.start;
     g_hash_table_insert(texts, (void *)item, text_of_item(changes, item, around));
   }
   return texts;

@@ -4,12 +4,12 @@
 /* In the order in which they are written. */
 static const struct {
   enum insertion_kind kind;
-  const char *words;
   bool after;
-} directives[] = {{FETCH_BEFORE, "update", false},     {EXIT_BEFORE, "exit data", false},
-                  {ENTER_BEFORE, "enter data", false}, {DATA_REGION, "data", false},
-                  {SEND_AFTER, "update", true},        {FETCH_AFTER, "update", true},
-                  {EXIT_AFTER, "exit data", true}};
+  const char *words;
+} directives[] = {{FETCH_BEFORE, false, "update"},     {EXIT_BEFORE, false, "exit data"},
+                  {ENTER_BEFORE, false, "enter data"}, {DATA_REGION, false, "data"},
+                  {SEND_AFTER, true, "update"},        {FETCH_AFTER, true, "update"},
+                  {EXIT_AFTER, true, "exit data"}};
 
 static bool indents_directives(const struct source_file *file) {
   FOR_EACH(const struct pragma, pragma, file->pragmas) {

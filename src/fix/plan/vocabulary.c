@@ -185,10 +185,11 @@ static bool is_visible(const struct source_variable *variable, struct position h
 
 static const struct vocabulary *vocabulary_at(struct viewpoint view) {
   static struct vocabulary last;
+  const struct function *function = view.visit->function;
   if (last.view.visit == view.visit && last.view.moment.store == view.moment.store &&
       last.view.moment.scope == view.moment.scope)
     return &last;
-  if (last.view.visit) {
+  if (last.pointers) {
     g_array_free(last.pointers, true);
     g_array_free(last.integers, true);
   }
@@ -197,7 +198,6 @@ static const struct vocabulary *vocabulary_at(struct viewpoint view) {
                              g_array_new(false, false, sizeof(struct name)), taken};
   for (const struct scope *scope = view.moment.scope; scope; scope = scope->next)
     add_variable(&last, scope->variable);
-  const struct function *function = view.visit->function;
   if (function->owner && view.visit->self)
     add_members(&last, (struct access_path){"", view.visit->self, .is_const = function->is_const},
                 function->owner);
