@@ -111,6 +111,20 @@ def test_case_line_ends_and_name_do_not_matter(here, name, start, change):
     assert found == {(line, suggestion.lower()) for *_, suggestion, line in labels_of(text)}
 
 
+@pytest.mark.skipif(LLVM >= 22, reason="Flang 22 cannot compile it")
+def test_named_constant_array_is_only_sent(here):
+    profile = audited(here, here.write("constant.f90", """integer, parameter :: steps(9) = [(i, i = 1, 9)]
+        integer :: last(3)
+        !$omp target parallel do map(from: last)
+        do i = 1, 3
+          last(i) = steps(i + 6)
+        end do
+        print '(3i2)', last
+        end"""))
+    assert (profile["findings"], profile["run"].stdout) == ([], " 7 8 9\n")
+    assert moved(profile["totals"]) == (36, 12)
+
+
 def test_source_in_another_folder_has_one_name(here):
     (here / "build").mkdir()
     here.write("short.f90", """real :: a(9) = 1

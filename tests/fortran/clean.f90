@@ -26,7 +26,6 @@ program clean
   !$ use omp_lib
   implicit none
   integer, parameter :: n = 1000
-  integer, parameter :: steps(3) = [1, 2, 4]
   real(8), allocatable :: u(:), v(:)
   real(8) :: a(16, 16), b(16, 16), c(16, 16), total, saved(n)
   integer :: i, step, unit, counts(0:9), odd(n)
@@ -51,7 +50,7 @@ program clean
   total = 0
   !$omp target parallel do reduction(+: total) map(to: saved) map(tofrom: total)
   do i = 1, n
-    total = total + saved(i) * steps(1 + mod(i, 3))
+    total = total + saved(i)
   end do
   print '(f0.2)', total
 
