@@ -93,6 +93,18 @@ def test_a_kind_that_cannot_be_judged_for_a_variable(here):
     here.mapwise("report", "escaped.json", "--fail-on=round-trip,unmapped-access")
 
 
+def test_waste_that_an_error_causes_is_neither_reported_nor_passed(here):
+    profile = here.profile("audit", here.build("audit", """int main(void) { int a[999] = {1};
+        for (int step = 0; step < 3; step++)
+        #pragma omp target map(to: a)
+        for (int i = 0; i < 999; i++) a[i]++;
+        return a[5] == 77; }"""), status=1)
+    assert {finding["kind"] for finding in profile["findings"]} == {"stale-data", "repeated-allocation"}
+    done = here.mapwise("report", "profile.json", "--fail-on=duplicate-transfer", status=1)
+    assert "cannot be judged for a until its stale-data is mended" in done.stderr
+    here.mapwise("report", "profile.json", "--fail-on=duplicate-transfer", "--suppress=duplicate-transfer:a")
+
+
 def test_stale_data_behind_a_device_pointer_fails_its_gate(here):
     app = here.build("audit", GUARDS / "stale_behind_device_pointer.c")
     assert "gate failed" in here.mapwise("audit", "--fail-on=stale-data", "--", app, status=1).stderr

@@ -31,7 +31,7 @@ def check_prefix(here, prefix):
     here.run(CLANG, *OFFLOAD, "-g", CASES / "half_used_sum.c", "-o", "plain")
     assert "1,200 bytes moved" in here.run(mapwise, "trace", "--", "./plain", env=env).stderr
     here.run(prefix / "bin/mapwise-cc", CASES / "half_used_sum.c", "-o", "audited", env=env)
-    assert "600 needed" in here.run(mapwise, "audit", "--", "./audited", env=env, status=1).stderr
+    assert "404 needed" in here.run(mapwise, "audit", "--", "./audited", env=env, status=1).stderr
     assert not list((here / "temporary").iterdir())
 
 

@@ -25,6 +25,25 @@ static int by_bytes_moved(const void *left, const void *right) {
                         array_moved(*(struct array *const *)left));
 }
 
+static void mark_errors(const struct profile *profile, const struct source_clauses *clauses) {
+  g_autoptr(GHashTable) erring = g_hash_table_new(g_str_hash, g_str_equal);
+  FOR_EACH(const struct finding, finding, profile->findings)
+    if (error_hides(finding, OVERSIZED_RANGE))
+      g_hash_table_add(erring, (void *)finding->clause);
+  FOR_EACH(struct source_clause, clause, clauses->all)
+    clause->has_error = g_hash_table_contains(erring, clause->key);
+  FOR_EACH(const struct array, array, profile->arrays) {
+    bool has_error = false;
+    FOR_EACH(const char, key, array->clauses)
+      has_error |= g_hash_table_contains(erring, key);
+    FOR_EACH(const char, key, array->clauses) {
+      struct source_clause *clause = g_hash_table_lookup(clauses->by_key, key);
+      if (clause)
+        clause->has_error |= has_error;
+    }
+  }
+}
+
 static void summarise(struct profile *profile) {
   struct summary *summary = &profile->summary;
   uint64_t wasted = 0;
@@ -38,6 +57,7 @@ static void summarise(struct profile *profile) {
 void profile_analyse(struct profile *profile) {
   g_ptr_array_sort(profile->sites, by_weight);
   g_auto(source_clauses_t) clauses = source_clauses_of(profile->storage, profile->sites);
+  mark_errors(profile, &clauses);
   if (profile->mode == AUDIT && !advice_gap(profile))
     add_advice(profile, &clauses);
   add_repeats(profile, &clauses);

@@ -8,6 +8,7 @@ struct source_clause {
   const char *key;
   struct site *site;
   uint64_t advised[2]; /* The bytes that advice on this clause saves, by direction. */
+  bool has_error;      /* In any clause of its array, so that its use was not the intended one. */
 };
 
 typedef struct source_clauses {

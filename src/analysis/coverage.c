@@ -107,6 +107,8 @@ const char *advice_gap(const struct profile *profile) {
   FOR_EACH(const struct finding, finding, profile->findings) {
     if (finding->kind == UNMAPPED_ACCESS)
       return "a kernel follows a host pointer, and so may go round data that is mapped for it";
+    if (finding->kind == WRONG_ADDRESS_SPACE)
+      return "an address is used on the wrong side, and so may go round data that is mapped";
     if (finding->severity != ERROR)
       break;
   }
@@ -128,6 +130,13 @@ const char *site_gap(const struct profile *profile, const struct site *site,
                         "%s cannot be judged for %s at %s, because some accesses to it went unseen",
                         finding_kinds[kind].name, site_subject(site),
                         place_seen_from(profile->storage, &NO_PLACE, &site->place));
+}
+
+bool error_hides(const struct finding *error, enum finding_kind kind) {
+  /* A clobbering download is cured by the same advice that ends its waste. */
+  return error->severity == ERROR && error->kind != CLOBBERED_HOST_DATA &&
+         finding_kinds[kind].severity == WASTE &&
+         (finding_kinds[kind].seen_in & SEEN_IN_ALL_ACCESSES || kind == DUPLICATE_TRANSFER);
 }
 
 const char *any_gap(const struct profile *profile) {

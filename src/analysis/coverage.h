@@ -16,6 +16,10 @@ const char *kind_gap(const struct profile *profile, enum finding_kind kind);
 const char *site_gap(const struct profile *profile, const struct site *site,
                      enum finding_kind kind);
 
+/* Whether an error keeps a kind of waste from being judged for its array, because it may be the
+ * cause of that waste. */
+bool error_hides(const struct finding *error, enum finding_kind kind);
+
 /* Whether the run says what the program needs: one that failed, or in which a kernel went round
  * its mapped data, has left things undone. */
 const char *advice_gap(const struct profile *profile);

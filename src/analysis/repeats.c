@@ -70,7 +70,7 @@ static void add_waste(struct profile *profile, const struct source_clause *claus
   const struct site *site = clause->site;
   const struct site_cost *cost = &site->costs.waste[kind];
   uint64_t wasted = beyond_advice(clause, cost->bytes, wastes[kind].direction);
-  if (wasted == 0)
+  if (wasted == 0 || (clause->has_error && wastes[kind].kind != ROUND_TRIP))
     return;
   struct storage *storage = profile->storage;
   const struct place *partner = &cost->partner.place;

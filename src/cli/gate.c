@@ -92,6 +92,12 @@ static const char *gap_for_kind(const struct gate *gate, const struct profile *p
   FOR_EACH(const struct site, site, profile->sites)
     if (!gap && !suppressions_match(gate->suppressions, kind, site->variable, &site->place))
       gap = site_gap(profile, site, kind);
+  FOR_EACH(const struct finding, error, profile->findings)
+    if (!gap && error_hides(error, kind) &&
+        !suppressions_match(gate->suppressions, kind, error->variable, &error->place))
+      gap = storage_printf(profile->storage, "%s cannot be judged for %s until its %s is mended",
+                           finding_kinds[kind].name, error->variable,
+                           finding_kinds[error->kind].name);
   return gap;
 }
 

@@ -1,6 +1,6 @@
 /* Far overruns in both directions, again and again, and a forgotten upload to an explicit buffer.
  * audit: out-of-range low, out-of-range high, uninitialized-read buffer,
- *        repeated-allocation low, repeated-allocation high, duplicate-transfer high
+ *        repeated-allocation low, repeated-allocation high
  * runs only under an audit
  */
 #include <omp.h>

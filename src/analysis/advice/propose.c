@@ -6,30 +6,11 @@
 
 #include <inttypes.h>
 
-static void withhold(GHashTable *proposals, const char *clause) {
-  struct proposal *proposal = g_hash_table_lookup(proposals, clause);
-  if (proposal)
-    proposal->judged = false;
-}
-
-/* An array with an error gets no advice on waste, because its use was not the intended one. */
-static void note_errors(const struct profile *profile, GHashTable *proposals) {
-  g_autoptr(GHashTable) erring = g_hash_table_new(g_str_hash, g_str_equal);
+static void note_clobbering(const struct profile *profile, GHashTable *proposals) {
   FOR_EACH(const struct finding, finding, profile->findings) {
     struct proposal *proposal = g_hash_table_lookup(proposals, finding->clause);
-    if (proposal && finding->kind == CLOBBERED_HOST_DATA) {
+    if (proposal && finding->kind == CLOBBERED_HOST_DATA)
       proposal->clobbers = true;
-    } else {
-      withhold(proposals, finding->clause);
-      g_hash_table_add(erring, (void *)finding->clause);
-    }
-  }
-  FOR_EACH(const struct array, array, profile->arrays) {
-    bool has_error = false;
-    FOR_EACH(const char, clause, array->clauses)
-      has_error |= g_hash_table_contains(erring, clause);
-    for (size_t i = 0; has_error && i < array->clauses->len; i++)
-      withhold(proposals, array->clauses->pdata[i]);
   }
 }
 
@@ -102,10 +83,11 @@ GPtrArray *propose(const struct profile *profile, const struct source_clauses *c
   FOR_EACH(struct source_clause, clause, clauses->all)
     if (clause->site->evidence) {
       struct proposal *proposal = proposal_new(profile->storage, clause);
+      proposal->judged &= !clause->has_error;
       g_ptr_array_add(all, proposal);
       g_hash_table_insert(by_key, (void *)clause->key, proposal);
     }
-  note_errors(profile, by_key);
+  note_clobbering(profile, by_key);
   choose_directions(all, by_key);
 
   FOR_EACH(struct proposal, proposal, all) {
