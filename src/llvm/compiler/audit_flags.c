@@ -38,7 +38,8 @@ static const char *const host_instrumentation[] = {
  * locals go into registers, the accesses that remain get hooks, and only then is it optimised,
  * without the vectoriser, which could only warn about each `simd` loop. */
 static const char device_passes[] =
-    "function(sroa),cgscc(inline),function(sroa),mapwise-device,asan<kernel>,thinlto-pre-link<O2>";
+    "function(sroa),cgscc(inline),function(sroa),mapwise-device,asan<kernel>,mapwise-bases,"
+    "thinlto-pre-link<O2>";
 static const char *const device_instrumentation[] = {
     "-asan-instrumentation-with-call-threshold=0", "-asan-opt=0", "-asan-stack=0",
     "-asan-globals=0", "-asan-kernel-mem-intrinsic-prefix"};

@@ -20,9 +20,10 @@ ALWAYS_INLINE void look_ahead(uintptr_t address) {
   __builtin_prefetch((const void *)(address + 1024));
 }
 
-#define DEFINE_HOOK(name, size, type, seen, needed, added, writes)                                 \
-  HOOK void name(uintptr_t address) {                                                              \
-    state##size *shadow = (state##size *)shadow_of(address), state = *shadow;                      \
+/* `address` is an offset from `base`, which is the same throughout most loops. */
+#define DEFINE_HOOK(access, size, type, seen, needed, added, writes)                               \
+  HOOK void mapwise_device_##access##size(uintptr_t address, uintptr_t base) {                     \
+    state##size *shadow = (state##size *)(shadow_of(base) + (address - base)), state = *shadow;    \
     look_ahead(address);                                                                           \
     if (__builtin_expect(ALL_HAVE(type, state, seen), true))                                       \
       return;                                                                                      \
@@ -33,13 +34,15 @@ ALWAYS_INLINE void look_ahead(uintptr_t address) {
     *shadow = state | (added);                                                                     \
     if (!(*card_of(address) & CARD_QUEUED))                                                        \
       mapwise_queue(address);                                                                      \
+  }                                                                                                \
+  HOOK void __asan_##access##size(uintptr_t address) {                                             \
+    mapwise_device_##access##size(address, address);                                               \
   }
 
 #define DEFINE_HOOKS(size, type)                                                                   \
   typedef type __attribute__((aligned(1), may_alias)) state##size;                                 \
-  DEFINE_HOOK(__asan_load##size, size, type, READ_SEEN, VALID | MAPPED, READ_ADDS(type, state),    \
-              false)                                                                               \
-  DEFINE_HOOK(__asan_store##size, size, type, WRITE_SEEN, MAPPED, WRITE_ADDS(type), true)
+  DEFINE_HOOK(load, size, type, READ_SEEN, VALID | MAPPED, READ_ADDS(type, state), false)          \
+  DEFINE_HOOK(store, size, type, WRITE_SEEN, MAPPED, WRITE_ADDS(type), true)
 
 DEFINE_HOOKS(1, uint8_t)
 DEFINE_HOOKS(2, uint16_t)

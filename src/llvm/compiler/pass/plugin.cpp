@@ -1,4 +1,4 @@
-// Tells LLVM when to run each step. `mapwise-host` and `mapwise-device` name them in a pipeline.
+// Tells LLVM when to run each step. A pipeline names them as `mapwise-host` and so on.
 #include "llvm/compiler/pass/steps.hpp"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
@@ -51,6 +51,12 @@ void on_device(Module &module, FunctionAnalysisManager &) {
       watch_atomics_and_indirect_calls(function);
 }
 
+void on_hooked_device(Module &module, FunctionAnalysisManager &) {
+  for (Function &function : module)
+    if (gets_hooks(function))
+      give_hooks_their_bases(function);
+}
+
 void register_steps(PassBuilder &builder) {
   builder.registerPipelineStartEPCallback(
       [](ModulePassManager &passes, auto...) { passes.addPass(AuditPass(before_optimising)); });
@@ -60,6 +66,7 @@ void register_steps(PassBuilder &builder) {
       [](StringRef name, ModulePassManager &passes, ArrayRef<PassBuilder::PipelineElement>) {
         Step *step = name == "mapwise-host"     ? after_optimising
                      : name == "mapwise-device" ? on_device
+                     : name == "mapwise-bases"  ? on_hooked_device
                                                 : nullptr;
         if (step)
           passes.addPass(AuditPass(step));

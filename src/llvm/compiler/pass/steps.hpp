@@ -27,6 +27,9 @@ void watch_calls(Function &function, const TargetLibraryInfo &library);
 // Device code.
 void watch_atomics_and_indirect_calls(Function &function);
 
+// Device code, once AddressSanitizer's pass has added its hooks.
+void give_hooks_their_bases(Function &function);
+
 inline bool gets_hooks(const Function &function) {
   return !function.isDeclaration() && !function.hasAvailableExternallyLinkage() &&
          function.hasFnAttribute(Attribute::SanitizeAddress) &&
