@@ -228,3 +228,17 @@ def test_the_record_does_not_grow_with_the_steps_and_survives_a_kill(here):
     few, many = (here.profile("audit", app, steps, status=137) for steps in (50, 5000))
     assert (len(many["arrays"]), len(many["steps"])) == (1, len(few["steps"]))
     assert "stale-data fresh" in findings_of(many) and not many["complete"]
+
+
+def test_errors_in_changing_rows_name_no_section(here):
+    profile = here.profile("audit", here.build("audit", """float m[4][9], v[4][9];
+        int main(void) {
+          for (int j = 0; j < 4; j++) {
+        #pragma omp target map(from: m[j][1:7]) map(to: v[j][1:7])
+            for (int i = 1; i < 8; i++) m[j][i] += v[j][i + 1];
+          }
+        }"""), status=1)
+    errors = {each["variable"]: each for each in profile["findings"] if each["severity"] == "error"}
+    assert errors["m"]["message"].startswith("a kernel reads part of m, which nothing has filled")
+    assert errors["v"]["message"].startswith("a kernel reads part of v, outside v[j][1:7]")
+    assert not errors["v"].get("suggestion")

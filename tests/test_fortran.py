@@ -125,6 +125,25 @@ def test_named_constant_array_is_only_sent(here):
     assert moved(profile["totals"]) == (36, 12)
 
 
+def test_errors_in_changing_columns_name_no_section(here):
+    profile = audited(here, here.write("columns.f90", """real :: t(9, 4) = 1, u(9, 4) = 1, v(9, 4) = 1
+        do j = 1, 4
+          !$omp target map(from: t(2:8, j), u(2:8, j)) map(to: v(2:8, j))
+          do i = 2, 8
+            t(i, j) = t(i, j) + v(i + 1, j)
+          end do
+          u(2, j) = 0
+          !$omp end target
+        end do
+        print *, t, u
+        end"""))
+    errors = {each["variable"]: each for each in profile["findings"] if each["severity"] == "error"}
+    assert errors["t"]["message"].startswith("a kernel reads part of t, which nothing has filled")
+    assert errors["u"]["message"].startswith("part of u is overwritten")
+    assert errors["v"]["message"].startswith("a kernel reads part of v, outside v(2:8, j)")
+    assert not errors["v"].get("suggestion")
+
+
 def test_source_in_another_folder_has_one_name(here):
     (here / "build").mkdir()
     here.write("short.f90", """real :: a(9) = 1

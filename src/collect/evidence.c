@@ -28,8 +28,9 @@ static void find_origin(struct site_view *view, const struct section *section) {
     return;
   int64_t lower = 0;
   view->site->counted_from_lower_bound = !section_lower_is_number(section, &lower);
-  view->origin = view->record->totals.usage.mapped.first -
-                 lower * (int64_t)(shape->row_elements * shape->element_size);
+  const struct usage *usage = &view->record->totals.usage;
+  view->origin = usage->mapped.first - lower * (int64_t)(shape->row_elements * shape->element_size);
+  view->origin_moves = usage->common_first != usage->mapped.first;
 }
 
 static void describe_shape(const struct process *process, struct site_view *view) {

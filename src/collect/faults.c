@@ -125,6 +125,7 @@ static struct finding *finding_for(const struct process *process, const struct f
       .writes = record->writes,
       .after_unmap = record->after_unmap,
       .affected = in_elements(view, record->range),
+      .origin_moves = view->origin_moves,
       .member = member,
       .clobbered_bytes = record->bytes,
       .clobbers_all = record->longest_run == (uint64_t)extent_size(record->range)};

@@ -64,9 +64,12 @@ void describe_fortran_shape(const struct process *process, struct site_view *vie
   /* The runtime's base is that of the whole variable, for a component in place and for a column. */
   g_auto(fortran_item_t) parts = fortran_item_parse(site->expression);
   if (parts.fixed_dimensions ||
-      (strchr(site->variable, '%') && !(view->record->map_type & MAP_POINTEE)))
-    view->origin =
-        view->record->totals.usage.mapped.first - shape->first * (int64_t)shape->element_size;
+      (strchr(site->variable, '%') && !(view->record->map_type & MAP_POINTEE))) {
+    const struct usage *usage = &view->record->totals.usage;
+    view->origin = usage->mapped.first - shape->first * (int64_t)shape->element_size;
+    view->origin_moves = (parts.fixed_dimensions || strchr(site->variable, '(')) &&
+                         usage->common_first != usage->mapped.first;
+  }
 }
 
 char *fortran_component_at(const struct site_view *view, size_t offset) {

@@ -11,7 +11,8 @@ struct site_view {
   struct site *site;
   struct shape shape;
   const char *components; /* Of a Fortran element, as the ledger lists them. */
-  int64_t origin; /* Where element 0 lies, in bytes from the base that the runtime was given. */
+  int64_t origin;    /* Where element 0 lies, in bytes from the base that the runtime was given. */
+  bool origin_moves; /* As for `m[i][2:5]` in a loop over `i`; `origin` is then the lowest. */
 };
 
 struct process {

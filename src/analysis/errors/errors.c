@@ -28,8 +28,12 @@ static const struct {
                 [LOST_SCALAR_WRITE] = {LOST_WRITE, word_lost_write},
                 [UNSYNCHRONIZED] = {UNSYNCHRONIZED_ACCESS, word_unsynchronized}};
 
-static const char *elements_text(struct storage *storage, const struct site *site,
-                                 const char *subject, struct extent extent) {
+static const char *elements_text(struct storage *storage, const struct seen_fault *fault,
+                                 const char *subject) {
+  const struct site *site = fault->site;
+  struct extent extent = fault->affected;
+  if (fault->origin_moves)
+    return storage_printf(storage, "part of %s", site->variable);
   if (site->origin == FROM_API)
     return storage_printf(storage, "%s of %s", section_text(storage, site, extent), subject);
   if (site->row_elements)
@@ -89,7 +93,7 @@ struct finding *describe_fault(struct storage *storage, const struct seen_fault 
       .finding = finding,
       .mapped = mapped,
       .subject = subject,
-      .elements = member ? member : elements_text(storage, site, subject, fault->affected),
+      .elements = member ? member : elements_text(storage, fault, subject),
       .who = fault->by_kernel     ? "a kernel"
              : *fault->library    ? fault->library
              : fault->access.line ? "the host"

@@ -21,6 +21,7 @@ struct seen_fault {
   uint64_t count;
   bool by_kernel, writes, after_unmap;
   struct extent affected;
+  bool origin_moves; /* The extents may run through several rows, so no section gives them. */
 
   const char *member; /* Of a struct, as ".items", if the fault is in one; or NULL. */
   int64_t object_end; /* SECTION_PAST_OBJECT. */

@@ -14,7 +14,7 @@ static void word_plain_overrun(const struct error_draft *draft) {
                draft->site->variable);
     return;
   }
-  if (!is_editable(draft->site) || !draft->site->row_elements) {
+  if (!is_editable(draft->site) || !draft->site->row_elements || draft->fault->origin_moves) {
     draft_cure(draft, "fix the index, or make the %s larger",
                is_editable(draft->site) ? "section" : "allocation");
     return;
@@ -59,10 +59,14 @@ void word_long_section(const struct error_draft *draft) {
     draft_cure(draft, "check the length and the offsets, which count bytes");
     return;
   }
-  draft_message(
-      draft, "%s is longer than the host's array: it names %s, and the array%s ends after %s",
-      draft->subject, draft->elements, draft_at_stack(draft, " from", draft->finding->allocated),
-      section_text(draft->storage, draft->site, object));
+  const char *allocated = draft_at_stack(draft, " from", draft->finding->allocated);
+  if (fault->origin_moves)
+    draft_message(draft, "%s goes past the end of the host's array%s", draft->subject, allocated);
+  else
+    draft_message(draft,
+                  "%s is longer than the host's array: it names %s, and the array%s ends after %s",
+                  draft->subject, draft->elements, allocated,
+                  section_text(draft->storage, draft->site, object));
   draft_cure(draft, "shorten the section, which is written %s, or make the array larger",
              draft->site->language == FORTRAN ? "(first:last)" : "[first:length]");
 }

@@ -207,7 +207,8 @@ void word_clobbering(const struct error_draft *draft) {
   const struct site *site = draft->site;
   draft->finding->bytes = draft->fault->clobbered_bytes;
   draft_message(draft, "%s%s is overwritten with device memory that nothing wrote",
-                draft->fault->clobbers_all ? "" : "part of ", draft->elements);
+                draft->fault->clobbers_all || draft->fault->origin_moves ? "" : "part of ",
+                draft->elements);
   if (is_editable(site) && site->map_type == FROM_MAP &&
       (site->directive == TARGET || site->directive == TARGET_DATA))
     draft_cure(draft, "bring back only what kernels write, or write map(tofrom: %s) at %s",
