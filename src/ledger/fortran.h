@@ -14,6 +14,8 @@
 #define UNREAD_SCALAR_MARK "mapwise_fortran_unread"
 /* In front of a scalar's name, a function that stands for a kernel's assignment to its copy. */
 #define ASSIGNED_SCALAR_MARK "mapwise_fortran_assigned_"
+/* The same for a `nowait` kernel, which may not have started when its directive ends. */
+#define ASSIGNED_LATER_MARK "mapwise_fortran_later_assigned_"
 
 /* A function that returns its argument, which is the address of the pointer in a component. */
 #define COMPONENT_POINTER_MARK "mapwise_fortran_component"

@@ -38,16 +38,44 @@ static enum scalar_use use_by(const struct hlfir_operation *operation, guint ope
              : READ;
 }
 
-static enum scalar_use use_in(const struct hlfir *module, const struct hlfir_operation *target,
-                              const char *variable) {
-  const struct hlfir_operation *copy = copy_in(module, target, variable);
-  enum scalar_use use = UNUSED;
-  for (guint line = target->line, end = hlfir_region_end(module, target)->line; copy && line < end;
+/* The declaration of a procedure's dummy argument, or NULL if this file lacks its body. */
+static const struct hlfir_operation *
+dummy_of(const struct hlfir *module, const struct hlfir_operation *procedure, guint index) {
+  /* Its first block begins "^bb0(%name: type, ...". */
+  g_auto(GStrv) names = g_strsplit(hlfir_line(module, procedure->line + 1)->text->str, "%", -1);
+  if (index + 1 >= g_strv_length(names))
+    return NULL;
+  g_autofree char *argument =
+      g_strdup_printf("%%%.*s", (int)strcspn(names[index + 1], ":"), names[index + 1]);
+  for (guint line = procedure->line, end = hlfir_region_end(module, procedure)->line; line < end;
        line++) {
     const struct hlfir_operation *next = hlfir_line(module, line);
-    for (guint i = 0; next->operands[i]; i++)
-      if (hlfir_definition(module, next->operands[i]) == copy)
-        use = MAX(use, use_by(next, i, variable));
+    if (operation_is(next, "hlfir.declare") && g_str_equal(next->operands[0], argument))
+      return next;
+  }
+  return NULL;
+}
+
+/* `visited` holds the declarations that have been looked at, because procedures may recurse. */
+static enum scalar_use use_in(const struct hlfir *module, const struct hlfir_operation *region,
+                              const struct hlfir_operation *declaration, GHashTable *visited) {
+  if (!declaration || !g_hash_table_add(visited, (void *)declaration))
+    return UNUSED;
+  const char *variable = operation_find(declaration, variable_pattern);
+  enum scalar_use use = UNUSED;
+  for (guint line = region->line, end = hlfir_region_end(module, region)->line; line < end;
+       line++) {
+    const struct hlfir_operation *next = hlfir_line(module, line);
+    for (guint i = 0; next->operands[i]; i++) {
+      if (hlfir_definition(module, next->operands[i]) != declaration)
+        continue;
+      use = MAX(use, use_by(next, i, variable));
+      const struct hlfir_operation *callee =
+          hlfir_definition(module, operation_find(next, "callee = (@[^,}]*)"));
+      if (operation_is(callee, "func.func") &&
+          use_in(module, callee, dummy_of(module, callee, i), visited) == ASSIGNED)
+        return ASSIGNED;
+    }
   }
   return use;
 }
@@ -72,12 +100,15 @@ void mark_assigned_scalars(struct hlfir *module, GHashTable *items,
             ? operation_find(hlfir_definition(module, item->operation->operands[0]),
                              variable_pattern)
             : "";
-    enum scalar_use use = *variable ? use_in(module, target, variable) : READ;
+    g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
+    enum scalar_use use =
+        *variable ? use_in(module, target, copy_in(module, target, variable), visited) : READ;
     if (use != READ)
       put_mark(module, target, UNREAD_SCALAR_MARK, item->operation);
-    /* A `nowait` kernel may not have started by then. */
-    if (use == ASSIGNED && !*operation_find(target, "[{ ](nowait)[,}]")) {
-      g_autofree char *mark = g_strconcat(ASSIGNED_SCALAR_MARK, item->name, NULL);
+    if (use == ASSIGNED) {
+      bool nowait = *operation_find(target, "[{ ](nowait)[,}]");
+      g_autofree char *mark =
+          g_strconcat(nowait ? ASSIGNED_LATER_MARK : ASSIGNED_SCALAR_MARK, item->name, NULL);
       put_mark(module, after, mark, item->operation);
     }
   }
