@@ -32,6 +32,7 @@ LIBRARY = """static double *kept;
     double norm_of_first(double **rows) { return norm(rows[0], 1000); }
     void triple(double *values) { for (int i = 0; i < 1000; i++) values[i] *= 3; }
     void zero(double *values) { for (int i = 0; i < 1000; i++) values[i] = 0; }
+    void zero_complex(double _Complex *value) { *value = 0; }
     void nothing(void) {}"""
 DECLARATIONS = "".join(f"{head};\n" for head in re.findall(r"(?:void|double) \w+\([^)]*\)", LIBRARY))
 
@@ -498,18 +499,30 @@ RIGHT = {
         zero(a);
         PRINT
         }""",
-    "scratch space is restored once the results are back": """
-        double *parts = counted();
-        @target data map(to: a[0:N]) map(alloc: parts[0:N])
-        {
+    "wide scalars that kernels only read, copy on purpose, or use as temporaries": """
+        long double x = 2, t;
+        double _Complex z = 3;
+        float _Complex f = 1;
+        __int128 w = 4;
+        @target simd map(tofrom: a[0:N])
+        for (int i = 0; i < N; i++) { long double y = x; float _Complex c = f; a[i] += ++y + (c *= 2); }
+        @target teams distribute parallel for map(tofrom: a[0:N])
+        for (int i = 0; i < N; i++) { long double y = x; double _Complex c = z; a[i] += ++y + (c *= f) + w; }
+        @target parallel for map(tofrom: a[0:N])
+        for (int i = 0; i < N; i++) { __int128 y = w; t = ++y; a[i] += t; }
+        @target map(tofrom: a[0:N])
+        @parallel for firstprivate(z)
+        for (int i = 0; i < N; i++) { long double y = x; t = ++y; z = 1; a[i] += z; }
+        @target firstprivate(x, z, w)
+        x = z = w = 9;
+        t = 1;
         @target
-        for (int i = 0; i < N; i++) parts[i] = a[i] *= 3;
-        @target update from(parts[0:N])
-        @target update to(a[0:N])
-        @target map(tofrom: s)
-        TOTAL
-        }
-        printf("%g %g", s, sum(parts));""",
+        z = 5;
+        memcpy(&z, &(double _Complex){3}, sizeof z);
+        @target
+        z = 5;
+        zero_complex(&z);
+        printf("%Lg %g", x + z + f + w + t == 7 ? t : x, sum(a));""",
     "temporaries that kernels, tasks and threads share by name": """
         int i;
         double t;
@@ -663,6 +676,53 @@ def test_a_download_that_only_a_library_reads_is_needed(here, kind, before, afte
         {after}
         printf("%g", s);"""), library(here, kind))
     assert findings_of(here.profile("audit", app)) == []
+
+
+def test_an_upload_over_what_may_be_scratch_data_passes_no_gate(here):
+    profile = here.profile("audit", here.build("audit", program("""double *parts = counted();
+        @target data map(to: a[0:N]) map(alloc: parts[0:N])
+        {
+        @target
+        for (int i = 0; i < N; i++) parts[i] = a[i] *= 3;
+        @target update from(parts[0:N])
+        @target update to(a[0:N])
+        @target map(tofrom: s)
+        TOTAL
+        }
+        printf("%g %g", s, sum(parts));""")))
+    assert findings_of(profile) == []
+    assert [each["name"] for each in profile["arrays"] if each.get("unseen")] == ["a"]
+    assert "scratch data" in profile["run"].stderr and "in what was seen" in profile["run"].stderr
+    gate = here.mapwise("report", "profile.json", "--fail-on=stale-data", status=1)
+    assert "stale-data cannot be judged for a" in gate.stderr
+
+
+@pytest.mark.parametrize("optimisation", ["-O0", "-O2"])
+def test_lost_writes_to_wide_scalars(here, optimisation):
+    errors, run = errors_of(here, program("""long double plain = 0, late = 0, passed = 0, nested = 0;
+        double _Complex combined = 0, waited = 0;
+        long double _Complex widest = 0;
+        float _Complex small = 0;
+        __int128 whole = 0, in_place = 0;
+        @target
+        plain = passed = 1, widest = 2;
+        @target simd
+        for (int i = 0; i < N; i++) in_place = 4;
+        @target teams distribute parallel for
+        for (int i = 0; i < N; i++) combined += i, small = 1, whole = 5;
+        @target
+        @parallel for reduction(+: nested)
+        for (int i = 0; i < N; i++) nested += i;
+        @target nowait
+        late++, waited++;
+        @taskwait
+        @target map(from: s)
+        s = passed;
+        printf("%Lg %d", plain + late + nested + s + whole + in_place,
+               combined + waited + widest + small == 0);"""),
+                            optimisation, "-latomic")
+    names = "combined in_place late nested passed plain small waited whole widest".split()
+    assert findings_of({"findings": errors}) == [f"lost-write {name}" for name in names], run.stderr
 
 
 def test_containers_and_streams(here):

@@ -26,6 +26,9 @@ static const char *unseen_text(const struct process *process, const struct array
     return "omp_target_associate_ptr gave it only a part of an allocation";
   case UNSEEN_NARROW_KERNEL:
     return "a kernel that numbers its threads has fewer of them here than on a GPU";
+  case UNSEEN_PERHAPS_RESET:
+    return "a kernel read old values that were uploaded over another's results, which is right "
+           "only if those were scratch data";
   }
   return "some of its accesses were not seen";
 }

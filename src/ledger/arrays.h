@@ -25,6 +25,7 @@ enum unseen_reason {
   UNSEEN_DEVICE_ADDRESS, /* A library may have been given its device address. */
   UNSEEN_NARROW_KERNEL,  /* A kernel that numbers its threads had fewer than on a GPU. */
   UNSEEN_ASSOCIATION,    /* Its device copy is a part of an explicit allocation. */
+  UNSEEN_PERHAPS_RESET,  /* Old values replaced results that may have been scratch data. */
 };
 
 struct array_record {

@@ -102,7 +102,9 @@ void array_check_bounds(const struct live_array *array, struct span section, uin
 
 void array_mark_unseen(struct array_record *array, enum unseen_reason reason,
                        const char *function) {
-  if (array->unseen != ALL_SEEN)
+  /* The other reasons also change how the array is judged, so they replace this one. */
+  if (array->unseen == reason ||
+      (array->unseen != ALL_SEEN && array->unseen != UNSEEN_PERHAPS_RESET))
     return;
   array->unseen_in = ledger_text(function && *function ? function : NULL);
   array->unseen = reason;

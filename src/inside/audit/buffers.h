@@ -33,8 +33,9 @@ struct device_buffer {
   bool left_over; /* Another host object has its address now, and has not been uploaded. */
   bool has_attachments;
   bool results_read; /* A kernel has read what an earlier one wrote. */
-  /* Of its latest upload over such results: the host had changed a part; it looks like a reset. */
-  bool mixed_upload, is_reset;
+  /* Of its latest upload over such results: the host had changed a part; it sent zeros; the results
+   * look like scratch data. */
+  bool mixed_upload, is_reset, perhaps_reset;
   bool escaped; /* Host code has its device address, so its range must stay as it is. */
   bool unseen;  /* A library may have used that address. */
   struct buffer_part parts[];

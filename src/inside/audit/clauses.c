@@ -47,12 +47,17 @@ static void check_clause(const struct construct *construct, const struct clause 
     array->absent_copy[copies(construct, clause, UP) ? UP : DOWN] = clause->site;
 }
 
+/* Only the compiler pass knows whether a kernel needs the old value of such a scalar. */
+static bool is_lost_scalar(struct span host) {
+  return 2 * span_size(stale_lost_scalar(host.begin)) > span_size(host);
+}
+
 void clauses_check(const struct construct *construct) {
   FOR_EACH_CLAUSE(clause, construct) {
-    if (clause->type & MAP_FIRSTPRIVATE)
-      host_access(clause->host, false, construct->caller, NULL);
-    else
+    if (!(clause->type & MAP_FIRSTPRIVATE))
       check_clause(construct, clause);
+    else if (!is_lost_scalar(clause->host))
+      host_access(clause->host, false, construct->caller, NULL);
   }
 }
 

@@ -121,7 +121,8 @@ static void upload_to_copy(struct device_buffer *buffer, const struct transfer *
     FOR_EACH_LINE(line, found.results)
       shadow_update(line.at, stale_bytes(line), HOST_STATE, HOST_WATCHED);
   } else if (span_size(found.results)) {
-    buffer->is_reset = is_zero(found.results) || was_scratch_space(array, buffer);
+    buffer->is_reset = is_zero(found.results);
+    buffer->perhaps_reset = was_scratch_space(array, buffer);
     stale_results_lost(buffer, found.results, OVERWROTE_RESULTS, transfer->site);
   }
   fill(buffer, host);

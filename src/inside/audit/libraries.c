@@ -129,9 +129,9 @@ static void pass_pointer(struct hooked_call *call, size_t argument, enum functio
   else if (buffer && !is_system)
     lose_sight_of(buffer, call->name);
   struct live_array *array = array_at(pointer);
-  struct span scalar = span_of((void *)pointer, sizeof(double));
+  struct span scalar = array ? (struct span){0} : stale_lost_scalar(pointer);
   /* The call may assign to a scalar with a lost write, even the value that it has. */
-  if (!array && stale_is_lost_write(span_at(pointer)))
+  if (span_size(scalar))
     FOR_EACH_LINE(line, scalar)
       stale_bytes_overwritten(line.at, 0, stale_bytes(line));
   if (!array)

@@ -83,6 +83,16 @@ bool stale_is_lost_write(struct span scalar) {
   return has_stale_bytes(scalar) && lost_write_at(scalar);
 }
 
+struct span stale_lost_scalar(uintptr_t address) {
+  enum { PADDING = 8 }; /* At least that of a long double. */
+  if (!stale_is_lost_write(span_at(address)))
+    return (struct span){0};
+  const struct lost_result *first = lost_write_at(span_at(address)),
+                           *second = lost_write_at(span_of((void *)first->host.end, PADDING));
+  return second && second->scalar == first->scalar ? span_hull(first->host, second->host)
+                                                   : first->host;
+}
+
 void stale_write_lost(struct span scalar, struct site_record *kernel, const char *name) {
   if (has_stale_bytes(scalar) && !lost_write_at(scalar))
     return;
@@ -158,6 +168,13 @@ static bool starts_over(const struct device_buffer *buffer, const struct lost_re
          (array->first_reader == reader || (lost->cause == OVERWROTE_RESULTS && buffer->is_reset));
 }
 
+/* A forgotten download looks the same as scratch data that is restored, so neither is claimed. */
+static bool may_start_over(const struct device_buffer *buffer, const struct lost_result *lost,
+                           const struct live_array *array) {
+  return array && !buffer->mixed_upload && lost->cause == OVERWROTE_RESULTS &&
+         buffer->perhaps_reset;
+}
+
 /* Several devices may each add to a copy of their own, which the host merges later. That shows only
  * when the kernel has written what it read, so the fault waits until its end. */
 static struct fault read_of_replica;
@@ -202,7 +219,10 @@ void stale_device_read(struct device_buffer *buffer, struct span memory, struct 
   const struct live_array *array = array_at(host.begin);
   const struct lost_result *lost = host_is_stale ? span_set_find(&lost_results, host) : NULL;
   shadow_change(memory, 0, VALID);
-  if (lost && starts_over(buffer, lost, array, read.reader)) {
+  bool is_meant = lost && starts_over(buffer, lost, array, read.reader);
+  if (is_meant || (lost && may_start_over(buffer, lost, array))) {
+    if (!is_meant)
+      array_mark_unseen(array->record, UNSEEN_PERHAPS_RESET, NULL);
     struct span all = span_overlap(lost->host, buffer->host);
     FOR_EACH_LINE(line, all)
       shadow_update(line.at + buffer->distance,

@@ -17,6 +17,8 @@ struct span stale_keep_differences(const struct device_buffer *buffer, struct sp
 /* A kernel has assigned to its own copy of a scalar. */
 void stale_write_lost(struct span scalar, struct site_record *kernel, const char *name);
 bool stale_is_lost_write(struct span scalar);
+/* The scalar with such a write at an address, with both parts if it is complex. Empty if none. */
+struct span stale_lost_scalar(uintptr_t address);
 
 bool has_stale_bytes(struct span host);
 

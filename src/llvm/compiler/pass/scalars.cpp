@@ -1,12 +1,15 @@
-// Finds lost writes. A scalar without a map clause is passed to a kernel by value, so the optimiser
+// Finds lost writes. A kernel gets a copy of a scalar without a map clause, so the optimiser
 // knows that the host's stays as it is, and may never read it. Before it does so, this finds the
 // scalars that a kernel assigns to, and tells the audit their addresses. The optimiser must then
 // read them again, and the hooks of those reads find them stale.
 #include "llvm/compiler/pass/steps.hpp"
 #include "llvm/map_types.h"
 
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SetOperations.h>
 #include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/DebugInfo.h>
 
 namespace mapwise {
 namespace {
@@ -28,11 +31,20 @@ Argument *receiver(const Use &use) {
   return is_outlined(callee) && index < callee->arg_size() ? callee->getArg(index) : nullptr;
 }
 
+// The program's own structs have names.
+bool is_complex_part(const Value *address) {
+  auto *part = dyn_cast<GEPOperator>(address);
+  auto *whole = part ? dyn_cast<StructType>(part->getSourceElementType()) : nullptr;
+  return whole && whole->isLiteral();
+}
+
 // Unoptimised code keeps each parameter in a variable.
 AllocaInst *home_of(Value *value) {
   for (User *user : value->users())
     if (auto *store = dyn_cast<StoreInst>(user); store && store->getValueOperand() == value)
-      return dyn_cast<AllocaInst>(store->getPointerOperand());
+      return dyn_cast<AllocaInst>(is_complex_part(store->getPointerOperand())
+                                      ? getUnderlyingObject(store->getPointerOperand())
+                                      : store->getPointerOperand());
     else if (isa<CastInst>(user))
       return home_of(user);
   return nullptr;
@@ -47,7 +59,7 @@ SmallVector<const Use *> captures_of(Value *value) {
     else if (isa<CastInst>(use.getUser()))
       captures.append(captures_of(use.getUser()));
   AllocaInst *temporary = home_of(value);
-  if (temporary && temporary->hasNUses(2))
+  if (temporary && temporary->hasNUses(any_of(temporary->users(), is_complex_part) ? 3 : 2))
     for (User *user : temporary->users())
       for (const Use &use : user->uses())
         if (receiver(use))
@@ -64,33 +76,63 @@ Argument *pointer_receiver(const Use &use) {
   return is_known ? callee->getArg(call->getArgOperandNo(&use)) : receiver(use);
 }
 
-// What the kernel of the directive at a line does with its copy of a scalar.
+StoreInst *only_store_of(Value *value) {
+  User *user = value->hasOneUse() ? value->user_back() : nullptr;
+  return isa_and_nonnull<CastInst>(user) ? only_store_of(user) : dyn_cast_or_null<StoreInst>(user);
+}
+
+// Clang declares a construct's private copy as a variable that is not in the source.
+bool is_private_copy(Value *memory) {
+  auto *variable = dyn_cast<AllocaInst>(memory);
+  auto is_artificial = [](auto *record) { return record->getVariable()->isArtificial(); };
+  // When it optimises, it describes variables by their assignments instead.
+  return variable && (any_of(findDVRDeclares(variable), is_artificial) ||
+                      any_of(at::getDVRAssignmentMarkers(variable), is_artificial));
+}
+
+// An atomic construct calls a library for a scalar that is too wide for an instruction.
+bool is_atomic_library_write(const Use &use) {
+  auto *call = dyn_cast<CallBase>(use.getUser());
+  StringRef name = call ? callee_name(*call) : "";
+  return use.getOperandNo() == 1 &&
+         (name == "__atomic_store" || name == "__atomic_compare_exchange");
+}
+
+// What the kernel of the directive at a line does with its copy of a scalar. One that is wider than
+// a pointer is passed by reference, and each construct of the directive copies that original.
 class ScalarUses {
 public:
   bool reads = false, assigns = false;
+  // By offset, the types of an original's parts. A complex number has two.
+  SmallMapVector<int64_t, Type *, 2> parts;
 
-  ScalarUses(Argument *parameter, unsigned line) : line(line) { visit_parameter(parameter); }
+  ScalarUses(Argument *parameter, unsigned line)
+      : line(line), by_reference(parameter->getType()->isPointerTy()) {
+    visit_parameter(parameter, by_reference);
+    assigns = !set_is_subset(writes, initialisations);
+  }
 
 private:
   unsigned line;
-  SmallPtrSet<Value *, 8> visited;
+  bool by_reference;
+  SmallPtrSet<Value *, 8> visited, writes, initialisations;
 
-  void visit_parameter(Argument *parameter) {
+  void visit_parameter(Argument *parameter, bool is_original) {
     AllocaInst *home = visited.insert(parameter).second ? home_of(parameter) : nullptr;
     if (home && parameter->getType()->isPointerTy())
-      visit_pointer(home);
+      visit_pointer(home, is_original);
     else if (home)
-      visit_address(home);
+      visit_address(home, false);
   }
 
   // A variable that holds the scalar's address, if it never holds another.
-  void visit_pointer(Value *pointer) {
+  void visit_pointer(Value *pointer, bool is_original) {
     if (!isa<AllocaInst>(pointer) || count_if(pointer->users(), IsaPred<StoreInst>) != 1 ||
         !visited.insert(pointer).second)
       return;
     for (User *user : pointer->users())
       if (isa<LoadInst>(user))
-        visit_address(user);
+        visit_address(user, is_original);
   }
 
   // A construct within the kernel takes a copy on purpose, unless it is part of the same directive.
@@ -100,29 +142,59 @@ private:
            call->getDebugLoc().getLine() == line;
   }
 
+  // Whether the function that gets an address begins by copying the scalar.
+  bool passes_original(const Use &use, bool is_original) const {
+    bool forks = callee_name(*cast<CallBase>(use.getUser())).starts_with("__kmpc_fork_");
+    return by_reference && receiver(use) && (is_original || forks) && is_in_directive(&use);
+  }
+
+  void note_part(Instruction *access) {
+    int64_t offset = 0;
+    GetPointerBaseWithConstantOffset(getLoadStorePointerOperand(access), offset,
+                                     access->getDataLayout());
+    if (!getLoadStoreType(access)->isPointerTy())
+      parts[offset] = getLoadStoreType(access);
+  }
+
+  // Some constructs, such as `target simd`, make no copy and use the original itself.
+  void visit_load_of_original(LoadInst *load) {
+    StoreInst *store = only_store_of(load);
+    Value *copy = store ? getUnderlyingObject(store->getPointerOperand()) : nullptr;
+    if (!copy || !is_private_copy(copy))
+      return visit_load(load);
+    initialisations.insert(store);
+    if (visited.insert(copy).second)
+      visit_address(copy, false);
+  }
+
   void visit_load(User *load) {
     SmallVector<const Use *> captures = captures_of(load);
     reads |= captures.empty();
     for (const Use *capture : captures)
       if (is_in_directive(capture))
-        visit_parameter(receiver(*capture));
+        visit_parameter(receiver(*capture), false);
   }
 
-  void visit_address(Value *address) {
+  void visit_address(Value *address, bool is_original) {
     for (const Use &use : address->uses()) {
       User *user = use.getUser();
       auto *store = dyn_cast<StoreInst>(user);
       Value *stored = store ? store->getValueOperand() : nullptr;
       if (auto *cast = dyn_cast_or_null<CastInst>(stored))
         stored = cast->getOperand(0);
-      assigns |= (stored && stored != address && !isa<Argument>(stored)) ||
-                 isa<AtomicRMWInst, AtomicCmpXchgInst>(user);
+      if ((stored && stored != address && !isa<Argument>(stored)) ||
+          isa<AtomicRMWInst, AtomicCmpXchgInst>(user) || is_atomic_library_write(use))
+        writes.insert(user);
       if (stored == address)
-        visit_pointer(store->getPointerOperand());
+        visit_pointer(store->getPointerOperand(), is_original);
       if (Argument *parameter = pointer_receiver(use))
-        visit_parameter(parameter);
-      if (isa<LoadInst>(user))
-        visit_load(user);
+        visit_parameter(parameter, passes_original(use, is_original));
+      if (is_complex_part(user))
+        visit_address(user, is_original);
+      if (is_original && getLoadStorePointerOperand(user) == address)
+        note_part(cast<Instruction>(user));
+      if (auto *load = dyn_cast<LoadInst>(user))
+        is_original ? visit_load_of_original(load) : visit_load(load);
     }
   }
 };
@@ -132,15 +204,25 @@ LoadInst *read_behind(Value *value) {
   return cast ? read_behind(cast->getOperand(0)) : dyn_cast<LoadInst>(value);
 }
 
-// The host's read of the variable that an argument was made from, or null.
-LoadInst *source_of(Value *argument) {
+// The host's reads of what is stored in a temporary. A complex number takes two.
+SmallVector<LoadInst *> reads_into(Value *temporary) {
+  SmallVector<LoadInst *> reads;
+  for (User *user : temporary->users())
+    if (is_complex_part(user))
+      reads.append(reads_into(user));
+    else if (auto *store = dyn_cast<StoreInst>(user))
+      if (LoadInst *read = read_behind(store->getValueOperand());
+          read && !read->getType()->isPointerTy())
+        reads.push_back(read);
+  return reads;
+}
+
+// The host's reads of the variable that an argument was made from.
+SmallVector<LoadInst *> sources_of(Value *argument) {
   auto *load = dyn_cast<LoadInst>(argument);
-  if (!load || !isa<AllocaInst>(load->getPointerOperand()))
-    return nullptr;
-  for (User *user : load->getPointerOperand()->users())
-    if (auto *store = dyn_cast<StoreInst>(user))
-      return read_behind(store->getValueOperand());
-  return nullptr;
+  if (!load || !load->getType()->isIntegerTy() || !isa<AllocaInst>(load->getPointerOperand()))
+    return {};
+  return reads_into(load->getPointerOperand());
 }
 
 Constant *table_of(CallBase *launch, StringRef name) {
@@ -163,16 +245,27 @@ CallBase *fallback_of(CallBase *launch) {
   return nullptr;
 }
 
+// In a task, the fallback makes its arguments itself, and may be alone in knowing an address.
+bool is_known_at(CallBase *launch, Value *address) {
+  auto *maker = dyn_cast<Instruction>(address);
+  return !maker || !is_contained(successors(launch->getParent()), maker->getParent());
+}
+
 void watch_scalar(CallBase *launch, LoadInst *read, const ScalarUses &uses, Constant *name) {
   if (uses.assigns || !uses.reads)
     mark_as_copying(read, read, nullptr);
-  if (!uses.assigns || !name)
-    return;
   IRBuilder<> builder(launch->getNextNode());
-  // In a task, the fallback makes its arguments itself, and may be alone in knowing the address.
-  auto *address = dyn_cast<Instruction>(read->getPointerOperand());
-  if (!address || !is_contained(successors(launch->getParent()), address->getParent()))
+  if (uses.assigns && name && is_known_at(launch, read->getPointerOperand()))
     mark_as_assigned(builder, read, name);
+}
+
+// The runtime reads such a scalar, where no hook sees it. So the host gets a read of its own.
+void watch_wide_scalar(CallBase *launch, Value *address, const ScalarUses &uses, Constant *name) {
+  for (auto [offset, type] : uses.parts) {
+    IRBuilder<> builder(launch);
+    Value *part = builder.CreatePtrAdd(address, builder.getInt64(offset));
+    watch_scalar(launch, builder.CreateAlignedLoad(type, part, Align(1), true), uses, name);
+  }
 }
 
 void watch_launch(CallBase *launch, CallBase *fallback) {
@@ -185,16 +278,15 @@ void watch_launch(CallBase *launch, CallBase *fallback) {
     if (!(type & MAP_KERNEL_ARGUMENT))
       continue;
     const Use &argument = fallback->getArgOperandUse(next++);
-    LoadInst *read = argument->getType()->isIntegerTy() ? source_of(argument) : nullptr;
-    if (type & MAP_LITERAL && read && !read->getType()->isPointerTy())
-      watch_scalar(launch, read, ScalarUses(receiver(argument), fallback->getDebugLoc().getLine()),
-                   type & MAP_IMPLICIT ? names->getAggregateElement(i) : nullptr);
+    Constant *name = type & MAP_IMPLICIT ? names->getAggregateElement(i) : nullptr;
+    unsigned line = fallback->getDebugLoc().getLine();
+    if (type & MAP_LITERAL)
+      for (LoadInst *read : sources_of(argument))
+        watch_scalar(launch, read, ScalarUses(receiver(argument), line), name);
+    else if (type & MAP_FIRSTPRIVATE && argument->getType()->isPointerTy() &&
+             is_known_at(launch, argument))
+      watch_wide_scalar(launch, argument, ScalarUses(receiver(argument), line), name);
   }
-}
-
-StoreInst *only_store_of(Value *value) {
-  User *user = value->hasOneUse() ? value->user_back() : nullptr;
-  return isa_and_nonnull<CastInst>(user) ? only_store_of(user) : dyn_cast_or_null<StoreInst>(user);
 }
 
 // Clang also copies a task's scalars into temporaries, which are no variables of the source.
