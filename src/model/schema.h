@@ -58,7 +58,6 @@ struct choices {
   const char *const *names;
   size_t count;
 };
-#define CHOICES(names) ((struct choices){names, G_N_ELEMENTS(names)})
 
 struct field {
   const char *name;
