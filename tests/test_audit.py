@@ -154,8 +154,8 @@ def test_a_hundred_thousand_live_mappings(here):
 
 
 def test_the_drivers_workloads(here):
-    driver = here / "build/bin/mapwise"
-    here.run("make", "-C", ROOT, f"BUILD={here / 'build'}", f"CC={MAPWISE} cc")
+    driver = here / "build/lib/mapwise/mapwise-driver"
+    here.run("make", "-s", "-C", ROOT, f"BUILD={here / 'build'}", f"CC={MAPWISE} cc", driver)
     for workload in ["vecadd", "saxpy", "dot", "copy", "reverse", "tile", "stencil"]:
         for variant in ["full", "minimal", "persistent"]:
             profile = here.profile("audit", driver, "run", f"--workload={workload}", "--size=4096",

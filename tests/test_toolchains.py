@@ -93,6 +93,7 @@ RUNTIME = """void __tgt_register_lib(void *library) {}
     void __tgt_target_data_begin_mapper(void) {}
     int __tgt_target_kernel(void) { return 0; }
     int omp_get_default_device(void) { return 0; }
+    int omp_target_is_present(void) { return 0; }
     int omp_get_num_devices(void) { return 1; }"""
 CALLER = """#include <stdio.h>
     void __tgt_register_lib(void *), __tgt_target_data_begin_mapper(void *, long, int, ...);
@@ -149,7 +150,7 @@ def test_a_members_section_counts_from_its_pointer(here):
           return grid.cells[100] != 1;
         }""")
     assert [finding["suggestion"] for finding in here.profile("audit", app)["findings"]] \
-        == ["map(tofrom: grid.cells[100:100])"]
+        == ["map(tofrom: grid.cells[99:101])"]  # As aligned as element 1, where the section began.
 
 
 def test_make_finds_the_wrapper_through_links_on_the_path(here):

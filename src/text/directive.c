@@ -9,7 +9,7 @@ static char *plain_name(const char *variable) {
   g_string_replace(name, " ", "", 0);
   g_string_replace(name, "\t", "", 0);
   if (g_str_has_prefix(name->str, "this->"))
-    g_string_erase(name, 0, strlen("this->"));
+    g_string_erase(name, 0, (gssize)strlen("this->"));
   return g_string_free(name, false);
 }
 

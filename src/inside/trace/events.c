@@ -2,12 +2,14 @@
 
 #include "base/basics.h"
 #include "inside/core/ledger_writer.h"
+#include "inside/core/memory.h"
 #include "inside/core/tracer_lock.h"
 #include "inside/trace/operations.h"
 #include "inside/trace/subscriber.h"
 
-/* For events that come outside any construct, and for libmapwise's calls. */
-static _Thread_local struct construct own_construct;
+/* For events that come outside any construct, and for libmapwise's calls. A library that is
+ * opened late gets little thread-local storage, so this is allocated. */
+static _Thread_local struct construct *own_construct;
 static _Thread_local unsigned library_depth;
 static _Thread_local bool unannounced;
 
@@ -29,8 +31,10 @@ void events_expect(const void *destination, enum call_kind call, const char *fun
 }
 
 static void enter_own(enum call_kind call, const char *function, const void *caller) {
-  construct_init_call(&own_construct, call, function, caller);
-  operations_enter(&own_construct);
+  if (!own_construct)
+    own_construct = allocate_forever(sizeof *own_construct);
+  construct_init_call(own_construct, call, function, caller);
+  operations_enter(own_construct);
 }
 
 static void enter_unannounced(const struct event *event) {
@@ -77,7 +81,7 @@ static void end(const struct event *event) {
     return;
   operation_ends(event, unannounced);
   if (unannounced)
-    operations_leave(&own_construct);
+    operations_leave(own_construct);
   unannounced = false;
 }
 
@@ -91,7 +95,7 @@ static void enter_library(struct library_call call) {
 
 static void leave_library(void) {
   if (--library_depth == 0 && ledger_open())
-    operations_leave(&own_construct);
+    operations_leave(own_construct);
 }
 
 const struct event_callbacks trace_callbacks = {begin, end, enter_library, leave_library};
