@@ -1,9 +1,9 @@
 /* `mapwise cc` and `mapwise c++`: Clang, with what an audit needs. */
 #include "cli/commands.h"
 #include "cli/common/output.h"
+#include "source/build_record.h"
 #include "llvm/compiler/audit_flags.h"
 #include "llvm/compiler/clang.h"
-#include "source/build_record.h"
 
 #include <errno.h>
 #include <unistd.h>
