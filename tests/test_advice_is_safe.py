@@ -122,7 +122,8 @@ def check_truth(array, findings):
 
 
 def audit(here, lines, name):
-    return here.profile("audit", here.build("audit", here.write(name, "\n".join(lines)).relative_to(here.path), "-lblas"))
+    source = here.write(name, "\n".join(lines)).relative_to(here.path)
+    return here.profile("audit", here.build("audit", source, "-lblas"))
 
 
 def follow_advice_to_the_end(here, lines, profile, name):
