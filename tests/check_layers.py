@@ -20,7 +20,7 @@ COMMAND = [*MODEL, "llvm/compiler", "debug_info", "analysis", "collect", "report
 ENGINE = ["base", "llvm", "llvm/runtime", "transfer", "library", "workloads", "variants"]
 
 # Each folder, and the folders that it may include. A subfolder that is not named counts as its parent.
-LAYERS = {
+LAYERS: dict[str, list[str]] = {
     # Definitions that both sides share.
     "base": [],
     "llvm": ["base"],
@@ -91,13 +91,14 @@ def check_calls(nm: str, objects: Path) -> list[str]:
     sources = {str(path): re.sub(r".*?/src/", "", "/" + str(path.relative_to(objects).with_suffix(".c")))
                for path in objects.rglob("*.o")}
     sources = {path: source for path, source in sources.items() if (SOURCE / source).exists()}
-    definers, users = defaultdict(set), defaultdict(set)
+    definers: dict[str, set[str]] = defaultdict(set)
+    users: dict[str, set[str]] = defaultdict(set)
     for line in subprocess.check_output([nm, "-APg", *sources], text=True).splitlines():
         path, _, rest = line.rpartition(": ")
         symbol, kind = rest.split()[:2]
         if not hasattr(libc, symbol):
             (users if kind in "Uw" else definers)[symbol].add(sources[path])
-    calls = defaultdict(set)
+    calls: dict[str, set[str]] = defaultdict(set)
     for symbol, files in users.items():
         for file in files:
             calls[file] |= definers[symbol] - {file}
