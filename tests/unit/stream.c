@@ -114,18 +114,20 @@ static void add_late(int *data, size_t n, int amount) {
     data[i] += amount;
 }
 
-/* Adds 3 to each element, in work that is still to be done when it returns. */
+/* Adds 3 to each element, in work that is still to be done when it returns. The `nowait` kernels
+ * are serial, because on the host device libomp can abort if one is queued while another is in a
+ * parallel region. */
 static int add_deferred(const mapwise_chunk *chunk, void *context) {
   int *data = chunk->data[0];
   size_t n = chunk->count;
   enum deferral deferral = *(enum deferral *)context;
   if (deferral == TARGET_NOWAIT) {
-#pragma omp target parallel for map(tofrom: data[0:n]) nowait
+#pragma omp target map(tofrom: data[0:n]) nowait
     for (size_t i = 0; i < n; i++)
       data[i] += 3;
   } else if (deferral == DEPENDENT_TARGETS) {
     for (int step = 0; step < 3; step++) {
-#pragma omp target parallel for map(tofrom: data[0:n]) nowait depend(inout: data[0])
+#pragma omp target map(tofrom: data[0:n]) nowait depend(inout: data[0])
       for (size_t i = 0; i < n; i++)
         data[i]++;
     }
